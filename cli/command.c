@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 #include "engine/syntax/excerpt.h"
 
 #include <ctype.h>

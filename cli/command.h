@@ -3,8 +3,8 @@
 #ifndef SUBTOWER_CLI_COMMAND_H
 #define SUBTOWER_CLI_COMMAND_H
 
-#include "engine/base/array.h"
-#include "engine/base/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #include <stdint.h>
 

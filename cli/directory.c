@@ -1,6 +1,6 @@
 #include "cli/directory.h"
 
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 
 #include <string.h>
 

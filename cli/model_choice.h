@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_CLI_MODEL_CHOICE_H
 #define SUBTOWER_CLI_MODEL_CHOICE_H
 
+#include "base/random.h"
 #include "cli/command.h"
-#include "engine/base/random.h"
 #include "models/model.h"
 #include "protocols/protocol.h"
 

@@ -1,6 +1,6 @@
 #include "cli/sweep_output.h"
 
-#include "analysis/sweep/tables.h"
+#include "report/terminal/sweep.h"
 
 static bool judge(const SweepSummary *summary, const char *path, bool must_be_whole, Error *error) {
     if (must_be_whole && summary->gaps[0]) {

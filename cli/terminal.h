@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_CLI_TERMINAL_H
 #define SUBTOWER_CLI_TERMINAL_H
 
-#include "engine/base/error.h"
-#include "engine/base/progress.h"
+#include "base/error.h"
+#include "base/progress.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

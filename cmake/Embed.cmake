@@ -1,5 +1,5 @@
 # subtower_embed(TARGET NAME BASE dir GLOB pattern...) compiles into TARGET the files under `dir`
-# whose names match, as `const EmbeddedFile NAME[]` (engine/base/embedded.h), sorted by path.
+# whose names match, as `const EmbeddedFile NAME[]` (base/embedded.h), sorted by path.
 # A changed, added or removed file is noticed by the next build.
 #
 # The build runs this same file as a script to write the C source.
@@ -18,7 +18,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
     string(APPEND rows "{\"${path}\", (const char *)file_${index}, sizeof file_${index} - 1},\n")
     math(EXPR index "${index} + 1")
   endforeach()
-  file(WRITE ${OUTPUT} "#include \"engine/base/embedded.h\"\n${arrays}"
+  file(WRITE ${OUTPUT} "#include \"base/embedded.h\"\n${arrays}"
        "const EmbeddedFile ${NAME}[] = {\n${rows}{0}};\n")
   return()
 endif()

@@ -1,3 +1,2 @@
-subtower_library(base FOLDERS base USES m)
 subtower_library(engine FOLDERS syntax rules memory match decide learn agent USES subtower_base)
 subtower_library(commands FOLDERS commands USES subtower_engine)

@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_LIBRARY_VISIT_H
 #define SUBTOWER_LIBRARY_VISIT_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 
 #include <locale.h>
 #include <subtower/subtower.h>

@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_MODELS_FREE_RUN_H
 #define SUBTOWER_MODELS_FREE_RUN_H
 
-#include "engine/base/arena.h"
-#include "engine/base/progress.h"
+#include "base/arena.h"
+#include "base/progress.h"
 #include "models/player.h"
 
 typedef enum {

@@ -2,7 +2,7 @@
  * counting the items before it, in the tree and then in the text. */
 #include "models/json_file.h"
 
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #ifndef SUBTOWER_MODELS_JSON_FILE_H
 #define SUBTOWER_MODELS_JSON_FILE_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 
 #include <cJSON.h>
 

@@ -1,7 +1,7 @@
 #include "models/model_internal.h"
 
+#include "base/suggest.h"
 #include "engine/agent/productions.h"
-#include "engine/base/suggest.h"
 #include "engine/commands/load.h"
 
 #include <string.h>

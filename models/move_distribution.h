@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_MODELS_MOVE_DISTRIBUTION_H
 #define SUBTOWER_MODELS_MOVE_DISTRIBUTION_H
 
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "models/player.h"
 
 typedef ARRAY(MoveCandidate) MoveDistribution;

@@ -2,8 +2,8 @@
  * within its range. */
 #include "models/parameters.h"
 
-#include "engine/base/alloc.h"
-#include "engine/base/suggest.h"
+#include "base/alloc.h"
+#include "base/suggest.h"
 
 #include <math.h>
 #include <string.h>

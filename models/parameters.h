@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_MODELS_PARAMETERS_H
 #define SUBTOWER_MODELS_PARAMETERS_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 
 enum { MAX_PARAMETERS = 64, NO_PARAMETER = -1 };
 

@@ -1,8 +1,8 @@
 #include "models/sources.h"
 
-#include "engine/base/embedded.h"
-#include "engine/base/file.h"
-#include "engine/base/suggest.h"
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/suggest.h"
 
 #include <sys/stat.h>
 

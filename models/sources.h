@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_MODELS_SOURCES_H
 #define SUBTOWER_MODELS_SOURCES_H
 
-#include "engine/base/arena.h"
+#include "base/arena.h"
 #include "models/model.h"
 
 typedef struct {

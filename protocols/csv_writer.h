@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_PROTOCOLS_CSV_WRITER_H
 #define SUBTOWER_PROTOCOLS_CSV_WRITER_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 #include <stdbool.h>
 #include <stdint.h>

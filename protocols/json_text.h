@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_PROTOCOLS_JSON_TEXT_H
 #define SUBTOWER_PROTOCOLS_JSON_TEXT_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 #include <cJSON.h>
 #include <stdio.h>

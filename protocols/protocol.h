@@ -7,7 +7,7 @@
 #ifndef SUBTOWER_PROTOCOLS_PROTOCOL_H
 #define SUBTOWER_PROTOCOLS_PROTOCOL_H
 
-#include "engine/base/arena.h"
+#include "base/arena.h"
 #include "tasks/task.h"
 
 typedef enum {

@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_PROTOCOLS_TASK_CACHE_H
 #define SUBTOWER_PROTOCOLS_TASK_CACHE_H
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "tasks/task.h"
 
 typedef struct {

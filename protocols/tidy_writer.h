@@ -12,7 +12,7 @@
 #ifndef SUBTOWER_PROTOCOLS_TIDY_WRITER_H
 #define SUBTOWER_PROTOCOLS_TIDY_WRITER_H
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/csv_writer.h"
 #include "protocols/protocol.h"
 #include "protocols/task_cache.h"

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_PROTOCOLS_WORDS_H
 #define SUBTOWER_PROTOCOLS_WORDS_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 #include <stdbool.h>
 

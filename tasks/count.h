@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_TASKS_COUNT_H
 #define SUBTOWER_TASKS_COUNT_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 __extension__ typedef unsigned __int128 Count;
 

@@ -1,5 +1,5 @@
 /* What all tasks share. A task's kind supplies the rest, and is never handed a malformed move. */
-#include "engine/base/arena.h"
+#include "base/arena.h"
 #include "tasks/kind.h"
 #include "tasks/search_memory.h"
 

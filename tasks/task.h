@@ -6,8 +6,8 @@
 #ifndef SUBTOWER_TASKS_TASK_H
 #define SUBTOWER_TASKS_TASK_H
 
-#include "engine/base/array.h"
-#include "engine/base/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/curves/attempts.h"
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #include "analysis/curves/verdict.h"
 #include "analysis/stats/distribution.h"
 #include "analysis/stats/summary.h"
-#include "engine/base/text.h"
+#include "base/text.h"
 
 #include <float.h>
 

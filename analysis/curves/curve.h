@@ -4,7 +4,7 @@
 #define SUBTOWER_CURVES_CURVE_H
 
 #include "analysis/stats/bootstrap.h"
-#include "engine/base/arena.h"
+#include "base/arena.h"
 
 typedef enum { FORM_POWER, FORM_EXPONENTIAL, FORM_APEX, FORM_COUNT } CurveForm;
 enum { CURVE_A, CURVE_B, CURVE_C, CURVE_D, CURVE_MOST_PARAMETERS };

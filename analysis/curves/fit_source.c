@@ -1,6 +1,6 @@
 /* Curves from stored fits alone, as a report has them. */
 #include "analysis/curves/attempts.h"
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/task_cache.h"
 
 typedef struct {

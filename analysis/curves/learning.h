@@ -5,7 +5,7 @@
 
 #include "analysis/curves/curve.h"
 #include "analysis/fit/fit.h"
-#include "engine/base/progress.h"
+#include "base/progress.h"
 
 #include <cJSON.h>
 

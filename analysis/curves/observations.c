@@ -4,7 +4,7 @@
 
 #include "analysis/replay/jobs.h"
 #include "analysis/stats/summary.h"
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "analysis/curves/attempts.h"
 #include "analysis/fit/store.h"
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/words.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Curves from two columns of a table. */
 #include "analysis/curves/sources.h"
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/words.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Criteria and weights follow Burnham & Anderson (2002), sections 2.2, 2.4 and 2.9. */
 #include "analysis/curves/verdict.h"
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 /* A lead in AICc of 4 makes one form about seven times as likely as the other. */
 static const double CLEAR_LEAD = 4;

@@ -2,7 +2,7 @@
 #include "analysis/estimate/likelihood.h"
 
 #include "analysis/estimate/timing.h"
-#include "engine/base/alloc.h"
+#include "base/alloc.h"
 
 #include <gsl/gsl_math.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #define SUBTOWER_ANALYSIS_FIT_H
 
 #include "analysis/replay/record.h"
-#include "engine/base/array.h"
+#include "base/array.h"
 
 #include <stdint.h>
 

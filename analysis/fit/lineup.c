@@ -1,6 +1,6 @@
 #include "analysis/fit/lineup.h"
 
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #define SUBTOWER_ANALYSIS_LINEUP_H
 
 #include "analysis/replay/predictor.h"
-#include "engine/base/arena.h"
+#include "base/arena.h"
 
 typedef struct {
     const char *reference; /* as the user wrote it */

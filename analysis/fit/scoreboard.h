@@ -42,14 +42,4 @@ void scoreboard_free(Scoreboard *board);
 /* The output of `fit --json`. */
 void scoreboard_write_json(const Scoreboard *board, FILE *out);
 
-typedef enum {
-    DETAIL_AUTOMATIC, /* as much as fits on a page */
-    DETAIL_STUDY,
-    DETAIL_SUBJECT,
-    DETAIL_TRIAL,
-} ScoreDetail;
-
-/* Tables for a terminal. */
-void scoreboard_write_text(const Scoreboard *board, ScoreDetail detail, FILE *out);
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_ANALYSIS_SHELL_WORD_H
 #define SUBTOWER_ANALYSIS_SHELL_WORD_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 /* Adds `word` so that a POSIX shell reads it as one word, unchanged. */
 void shell_add_word(Text *line, const char *word);

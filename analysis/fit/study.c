@@ -5,7 +5,7 @@
 #include "analysis/fit/staging.h"
 #include "analysis/replay/jobs.h"
 #include "analysis/replay/replay.h"
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/store/sql.h"
 #include "protocols/words.h"
 

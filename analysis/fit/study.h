@@ -5,7 +5,7 @@
 
 #include "analysis/fit/lineup.h"
 #include "analysis/fit/scoreboard.h"
-#include "engine/base/progress.h"
+#include "base/progress.h"
 #include "protocols/store/store.h"
 
 /* Fills `estimate`, with memory from the arena. It is called on any thread, for baselines too. */

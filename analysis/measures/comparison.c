@@ -4,7 +4,7 @@
 
 #include "analysis/stats/distribution.h"
 #include "analysis/stats/proportion.h"
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * exclusions, once more without those moves. */
 #include "analysis/measures/levels.h"
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 
 #include <string.h>
 

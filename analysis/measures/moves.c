@@ -2,7 +2,7 @@
 #include "analysis/measures/moves.h"
 
 #include "analysis/stats/proportion.h"
-#include "engine/base/hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/measures/times.h"
 
-#include "engine/base/alloc.h"
-#include "engine/base/attributes.h"
+#include "base/alloc.h"
+#include "base/attributes.h"
 
 const TimeCorrelationInfo TIME_CORRELATIONS[TIME_CORRELATION_COUNT] = {
     [TIME_PEARSON] = {"pearson", "Cycles, time", CUE_CYCLES, .per_trial = true},

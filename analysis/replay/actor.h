@@ -4,7 +4,7 @@
 #define SUBTOWER_ANALYSIS_ACTOR_H
 
 #include "analysis/replay/predictor.h"
-#include "engine/base/random.h"
+#include "base/random.h"
 
 typedef struct {
     Situation situation; /* the world, as it stands */

@@ -4,7 +4,7 @@
 #define _GNU_SOURCE /* sched_getaffinity */
 #include "analysis/replay/jobs.h"
 
-#include "engine/base/alloc.h"
+#include "base/alloc.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -4,7 +4,7 @@
 #ifndef SUBTOWER_ANALYSIS_JOBS_H
 #define SUBTOWER_ANALYSIS_JOBS_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 
 #include <stddef.h>
 

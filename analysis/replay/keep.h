@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_ANALYSIS_KEEP_H
 #define SUBTOWER_ANALYSIS_KEEP_H
 
-#include "engine/base/arena.h"
+#include "base/arena.h"
 #include "tasks/task.h"
 
 /* In the task's notation. */

@@ -1,6 +1,6 @@
 #include "analysis/replay/predictor.h"
 
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 #include "protocols/sha256.h"
 
 #include <string.h>

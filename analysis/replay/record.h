@@ -4,7 +4,7 @@
 #ifndef SUBTOWER_ANALYSIS_RECORD_H
 #define SUBTOWER_ANALYSIS_RECORD_H
 
-#include "engine/base/arena.h"
+#include "base/arena.h"
 #include "tasks/task.h"
 
 typedef struct {

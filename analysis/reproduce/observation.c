@@ -3,8 +3,8 @@
 #include "analysis/reproduce/observation.h"
 
 #include "analysis/stats/summary.h"
+#include "base/random.h"
 #include "engine/agent/io.h"
-#include "engine/base/random.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "analysis/simulate/simulate.h"
 
-#include "engine/base/random.h"
+#include "base/random.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

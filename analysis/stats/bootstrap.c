@@ -1,7 +1,7 @@
 #include "analysis/stats/bootstrap.h"
 
 #include "analysis/stats/summary.h"
-#include "engine/base/alloc.h"
+#include "base/alloc.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #define SUBTOWER_STATS_BOOTSTRAP_H
 
 #include "analysis/stats/quantity.h"
-#include "engine/base/error.h"
-#include "engine/base/random.h"
+#include "base/error.h"
+#include "base/random.h"
 
 enum {
     BOOTSTRAP_RESAMPLES = 2000,

@@ -4,7 +4,7 @@
 
 #include "analysis/stats/distribution.h"
 #include "analysis/stats/summary.h"
-#include "engine/base/alloc.h"
+#include "base/alloc.h"
 
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_statistics_double.h>

@@ -1,6 +1,6 @@
 #include "analysis/stats/distribution.h"
 
-#include "engine/base/alloc.h"
+#include "base/alloc.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_errno.h>

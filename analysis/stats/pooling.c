@@ -2,7 +2,7 @@
 
 #include "analysis/stats/distribution.h"
 #include "analysis/stats/summary.h"
-#include "engine/base/alloc.h"
+#include "base/alloc.h"
 
 /* A perfect correlation, which short trials give by luck, has an infinite z. */
 static const double LARGEST_POOLED_R = 0.9999;

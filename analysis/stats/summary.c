@@ -1,7 +1,7 @@
 #include "analysis/stats/summary.h"
 
 #include "analysis/stats/distribution.h"
-#include "engine/base/alloc.h"
+#include "base/alloc.h"
 
 #include <float.h>
 #include <gsl/gsl_sort_double.h>

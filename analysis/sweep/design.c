@@ -1,7 +1,7 @@
 #include "analysis/sweep/design.h"
 
-#include "engine/base/random.h"
-#include "engine/base/string_map.h"
+#include "base/random.h"
+#include "base/string_map.h"
 
 #include <gsl/gsl_qrng.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "analysis/sweep/merge.h"
 
-#include "engine/base/file.h"
+#include "base/file.h"
 #include "protocols/store/sql.h"
 
 static const char COPY_ROWS[] =

@@ -1,18 +1,11 @@
 #include "analysis/sweep/outcome.h"
 
-#include "analysis/document/text/prose.h"
 #include "analysis/fit/score.h"
 #include "analysis/measures/moves.h"
 
-const OutcomeName OUTCOME_NAMES[OUTCOME_COUNT] = {
-    {"correspondence", "Moves matched, traced (%)", NUMBER_PERCENT, 1},
-    {"free_correspondence", "Moves matched, free run (%)", NUMBER_PERCENT, 1},
-    {"r", ITALIC("r") ", cycles with time", NUMBER_BOUNDED, 2},
-    {"log_r", ITALIC("r") ", log predicted with log time", NUMBER_BOUNDED, 2},
-    {"rmsd_ms", "RMSD of predicted time (ms)", NUMBER_PLAIN, 0},
-    {"solved", "Trials solved, free run (%)", NUMBER_PERCENT, 1},
-    {"free_moves", "Moves per trial, free run", NUMBER_PLAIN, 1},
-    {"free_cycles", "Cycles per trial, free run", NUMBER_PLAIN, 0},
+const char *const OUTCOME_KEYS[OUTCOME_COUNT] = {
+    "correspondence", "free_correspondence", "r",           "log_r", "rmsd_ms",
+    "solved",         "free_moves",          "free_cycles",
 };
 
 static double ratio(double total, size_t count) {

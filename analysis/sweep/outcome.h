@@ -2,7 +2,6 @@
 #ifndef SUBTOWER_SWEEP_OUTCOME_H
 #define SUBTOWER_SWEEP_OUTCOME_H
 
-#include "analysis/document/text/apa.h"
 #include "analysis/replay/record.h"
 #include "protocols/protocol.h"
 
@@ -19,14 +18,8 @@ typedef enum {
     OUTCOME_COUNT
 } OutcomeKind;
 
-typedef struct {
-    const char *key;   /* in a spec, and of the column */
-    const char *label; /* prose, with the unit */
-    NumberStyle style;
-    int digits;
-} OutcomeName;
-
-extern const OutcomeName OUTCOME_NAMES[OUTCOME_COUNT];
+/* In a spec, and of the columns. */
+extern const char *const OUTCOME_KEYS[OUTCOME_COUNT];
 
 /* NaN where a measure is undefined. */
 typedef struct {

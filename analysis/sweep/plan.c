@@ -1,8 +1,8 @@
 #include "analysis/sweep/plan.h"
 
 #include "analysis/fit/study.h"
-#include "engine/base/hash.h"
-#include "engine/base/random.h"
+#include "base/hash.h"
+#include "base/random.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -84,7 +84,7 @@ static void identify(SweepPlan *plan) {
     Text text = {0};
     text_addf(&text, "seed %" PRIu64 ", cycles %d, at least %zu, until %s within %.17g\n",
               plan->seed, plan->spec.cycles == CYCLES_1989 ? 1989 : 9, replication->fewest,
-              OUTCOME_NAMES[replication->target].key, replication->target_error);
+              OUTCOME_KEYS[replication->target], replication->target_error);
     for (size_t i = 0; i < replication->most; i++) {
         text_addf(&text, "%" PRIu64 "\n", replication->numbers[i]);
     }

@@ -67,7 +67,7 @@ static bool write_header(Store *results, const SweepPlan *plan, Error *error) {
                          sql_text(identity->data.hex), sql_text(identity->version),
                          sql_text(spec->title), sql_text(DESIGN_NAMES[spec->design]),
                          sql_text(seed), sql_int(spec->cycles == CYCLES_1989),
-                         sql_text(has_target ? OUTCOME_NAMES[spec->replication.target].key : NULL),
+                         sql_text(has_target ? OUTCOME_KEYS[spec->replication.target] : NULL),
                          sql_real(has_target ? spec->replication.target_error : NAN),
                          sql_text(spec->heat_map[0]), sql_text(spec->heat_map[1]),
                          sql_text(spec->text), sql_text(command.bytes), sql_text(plan->credit)),
@@ -215,7 +215,7 @@ bool results_read_cell(Store *results, const SweepPlan *plan, size_t cell, bool 
     snprintf(sql, sizeof sql,
              "SELECT replicate - 1, %s FROM sweep_run"
              " WHERE point = ? AND subject = ? AND replicate BETWEEN 1 AND ?",
-             OUTCOME_NAMES[replication->target].key);
+             OUTCOME_KEYS[replication->target]);
     Query query = sql_query(results, sql,
                             SQL_ARGS(CELL_VALUES(plan, cell), sql_int((int64_t)replication->most)));
     while (query_next(&query)) {

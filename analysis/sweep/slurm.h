@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_SWEEP_SLURM_H
 #define SUBTOWER_SWEEP_SLURM_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 #include <stdint.h>
 

@@ -2,7 +2,7 @@
 #include "analysis/sweep/spec.h"
 
 #include "analysis/sweep/factors.h"
-#include "engine/base/file.h"
+#include "base/file.h"
 
 #include <libgen.h>
 #include <limits.h>
@@ -78,7 +78,7 @@ static void read_target(JsonFile *file, const cJSON *seeds, Replication *replica
     static const char *const KEYS[] = {"standard_error", "of", "min", "max", NULL};
     const char *measures[OUTCOME_COUNT + 1] = {0};
     for (size_t i = 0; i < OUTCOME_COUNT; i++) {
-        measures[i] = OUTCOME_NAMES[i].key;
+        measures[i] = OUTCOME_KEYS[i];
     }
     json_file_object(file, seeds, KEYS);
     replication->target = (OutcomeKind)json_file_word(file, json_file_member(seeds, "of"), measures,

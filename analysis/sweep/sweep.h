@@ -3,7 +3,7 @@
 #define SUBTOWER_SWEEP_SWEEP_H
 
 #include "analysis/sweep/results.h"
-#include "engine/base/progress.h"
+#include "base/progress.h"
 
 typedef struct {
     Shard shard;

@@ -1,12 +1,12 @@
-#include "analysis/curves/printout.h"
 #include "analysis/curves/sources.h"
 #include "analysis/fit/lineup.h"
 #include "analysis/fit/shell_word.h"
-#include "analysis/report/learning_section.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "protocols/json_text.h"
 #include "protocols/words.h"
+#include "report/sections/learning_section.h"
+#include "report/terminal/curves.h"
 
 #include <inttypes.h>
 #include <string.h>

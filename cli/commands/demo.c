@@ -1,8 +1,8 @@
 /* The demo runs the commands that a user would, and shows each before it runs. */
-#include "analysis/document/folder.h"
 #include "analysis/fit/shell_word.h"
+#include "base/embedded.h"
 #include "cli/command.h"
-#include "engine/base/embedded.h"
+#include "report/document/folder.h"
 
 #include <stdio.h>
 

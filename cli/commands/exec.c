@@ -1,7 +1,7 @@
+#include "base/random.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/terminal.h"
-#include "engine/base/random.h"
 
 #include <string.h>
 #include <unistd.h>

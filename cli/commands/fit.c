@@ -1,9 +1,10 @@
 #include "analysis/estimate/estimate.h"
 #include "analysis/fit/study.h"
+#include "base/file.h"
+#include "base/random.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "engine/base/file.h"
-#include "engine/base/random.h"
+#include "report/terminal/scoreboard.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "models/model.h"
-#include "analysis/document/folder.h"
 #include "analysis/fit/shell_word.h"
+#include "base/suggest.h"
 #include "cli/command.h"
-#include "engine/base/suggest.h"
 #include "protocols/words.h"
+#include "report/document/folder.h"
 
 #include <dirent.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
-#include "analysis/report/report.h"
+#include "report/sections/report.h"
 #include "analysis/fit/fit.h"
 #include "analysis/measures/exclusion.h"
 #include "analysis/stats/bootstrap.h"
+#include "base/random.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "engine/base/random.h"
 
 static int export(ReportRequest request, const OptionList *model_lists) {
     Arena arena = {0};

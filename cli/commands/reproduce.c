@@ -1,6 +1,6 @@
 #include "analysis/replay/predictor.h"
-#include "analysis/reproduce/present.h"
 #include "cli/command.h"
+#include "report/reproduction/present.h"
 
 static int run(Call *call) {
     const char *directory = NULL;

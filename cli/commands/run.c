@@ -1,9 +1,9 @@
-#include "analysis/document/plain_table.h"
 #include "analysis/replay/predictor.h"
 #include "analysis/simulate/simulate.h"
 #include "cli/model_choice.h"
 #include "cli/terminal.h"
 #include "protocols/words.h"
+#include "report/document/plain_table.h"
 
 #include <math.h>
 #include <string.h>

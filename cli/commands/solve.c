@@ -1,8 +1,8 @@
 /* subtower solve: an optimal solution, its length, or the number of such solutions. */
 #include "tasks/solve/solve.h"
+#include "base/file.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "engine/base/file.h"
 
 #include <cJSON.h>
 

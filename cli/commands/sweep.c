@@ -1,9 +1,9 @@
 #include "analysis/sweep/sweep.h"
 #include "analysis/sweep/slurm.h"
+#include "base/random.h"
 #include "cli/command.h"
 #include "cli/sweep_output.h"
 #include "cli/terminal.h"
-#include "engine/base/random.h"
 
 #include <errno.h>
 #include <string.h>

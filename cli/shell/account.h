@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_CLI_SHELL_ACCOUNT_H
 #define SUBTOWER_CLI_SHELL_ACCOUNT_H
 
+#include "base/array.h"
 #include "engine/agent/agent.h"
-#include "engine/base/array.h"
 #include "models/player.h"
 
 typedef struct {

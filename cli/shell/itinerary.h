@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_CLI_SHELL_ITINERARY_H
 #define SUBTOWER_CLI_SHELL_ITINERARY_H
 
+#include "base/arena.h"
 #include "cli/model_choice.h"
-#include "engine/base/arena.h"
 
 typedef struct {
     int number;

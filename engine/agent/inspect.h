@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_AGENT_INSPECT_H
 #define SUBTOWER_AGENT_INSPECT_H
 
+#include "base/array.h"
 #include "engine/agent/agent.h"
-#include "engine/base/array.h"
 #include "engine/syntax/production.h"
 
 typedef ARRAY(WmeId) WmeList;

@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_AGENT_PRODUCTIONS_H
 #define SUBTOWER_AGENT_PRODUCTIONS_H
 
+#include "base/arena.h"
 #include "engine/agent/agent.h"
-#include "engine/base/arena.h"
 #include "engine/decide/user_function.h"
 #include "engine/syntax/production.h"
 

@@ -1,6 +1,6 @@
 /* Finds the verb that a command names. Aliases come first; then, as in Soar, a command or a
  * subcommand may be cut to any beginning that has one meaning. */
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 #include "engine/commands/session.h"
 
 enum { MAX_ALIAS_CHAIN = 16, MAX_COMMAND_NESTING = 2 * MAX_SOURCE_DEPTH };

@@ -1,5 +1,5 @@
 /* Sourcing and saving files. The current folder is the interpreter's own, never the process's. */
-#include "engine/base/file.h"
+#include "base/file.h"
 #include "engine/commands/session.h"
 
 #include <dirent.h>

@@ -6,8 +6,8 @@
 #ifndef SUBTOWER_COMMANDS_INTERPRETER_H
 #define SUBTOWER_COMMANDS_INTERPRETER_H
 
+#include "base/array.h"
 #include "engine/agent/agent.h"
-#include "engine/base/array.h"
 #include "engine/commands/load.h"
 
 enum { MAX_SOURCE_BYTES = 64 << 20, MAX_SOURCE_DEPTH = 64, MAX_REPORTED_ERRORS = 1000 };

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_COMMANDS_LOAD_H
 #define SUBTOWER_COMMANDS_LOAD_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 
 typedef struct Agent Agent;
 

@@ -1,6 +1,6 @@
 /* `matches`: what is about to fire, and how far one rule's conditions get. */
+#include "base/suggest.h"
 #include "engine/agent/io.h"
-#include "engine/base/suggest.h"
 #include "engine/commands/session.h"
 #include "engine/syntax/tree.h"
 

@@ -1,6 +1,6 @@
 /* Warnings about rules that are legal but probably misspelt. Each needs two signs at once, a name
  * that leads nowhere and a close one that would, so that correct files stay quiet. */
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 #include "engine/commands/session.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "engine/commands/request.h"
 
+#include "base/suggest.h"
 #include "engine/agent/productions.h"
-#include "engine/base/suggest.h"
 #include "engine/commands/session.h"
 
 #include <ctype.h>

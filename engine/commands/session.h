@@ -2,9 +2,9 @@
 #ifndef SUBTOWER_COMMANDS_SESSION_H
 #define SUBTOWER_COMMANDS_SESSION_H
 
+#include "base/string_map.h"
 #include "engine/agent/inspect.h"
 #include "engine/agent/productions.h"
-#include "engine/base/string_map.h"
 #include "engine/commands/describe.h"
 #include "engine/commands/request.h"
 #include "engine/syntax/parser.h"

@@ -4,7 +4,7 @@
 #ifndef SUBTOWER_DECIDE_EVENT_H
 #define SUBTOWER_DECIDE_EVENT_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 #include "engine/decide/settings.h"
 #include "engine/rules/symbol.h"
 #include "engine/syntax/production.h"

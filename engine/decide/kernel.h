@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_DECIDE_KERNEL_H
 #define SUBTOWER_DECIDE_KERNEL_H
 
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "engine/decide/event.h"
 #include "engine/decide/status.h"
 #include "engine/decide/user_function.h"

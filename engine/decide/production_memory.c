@@ -1,6 +1,6 @@
 #include "engine/decide/production_memory.h"
 
-#include "engine/base/hash.h"
+#include "base/hash.h"
 #include "engine/match/build.h"
 #include "engine/match/network.h"
 

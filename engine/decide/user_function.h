@@ -1,7 +1,7 @@
 #ifndef SUBTOWER_DECIDE_USER_FUNCTION_H
 #define SUBTOWER_DECIDE_USER_FUNCTION_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 #include "engine/syntax/production.h"
 
 /* A right-hand-side function supplied from outside the engine.

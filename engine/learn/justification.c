@@ -1,6 +1,6 @@
 #include "engine/learn/justification.h"
 
-#include "engine/base/hash.h"
+#include "base/hash.h"
 
 /* Unlike its bits, this is not passed on to another symbol when it is reclaimed. */
 static uint64_t lasting_name(const Memory *memory, Symbol symbol) {

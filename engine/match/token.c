@@ -1,6 +1,6 @@
 #include "engine/match/token.h"
 
-#include "engine/base/hash.h"
+#include "base/hash.h"
 
 uint64_t rete_signature(const Rete *rete, uint32_t token) {
     uint64_t signature = node_at(rete, token_at(rete, token)->node)->rule;

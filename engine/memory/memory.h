@@ -10,7 +10,7 @@
 #ifndef SUBTOWER_MEMORY_MEMORY_H
 #define SUBTOWER_MEMORY_MEMORY_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 #include "engine/rules/symbol_table.h"
 
 /* Lists of the matcher's tokens, by whether their condition is negated. */

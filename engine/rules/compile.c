@@ -1,7 +1,7 @@
 #include "engine/rules/compile.h"
 
-#include "engine/base/string_map.h"
-#include "engine/base/suggest.h"
+#include "base/string_map.h"
+#include "base/suggest.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_RULES_COMPILE_H
 #define SUBTOWER_RULES_COMPILE_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 #include "engine/rules/reorder.h"
 #include "engine/rules/symbol_table.h"
 

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_RULES_DECOMPILE_H
 #define SUBTOWER_RULES_DECOMPILE_H
 
-#include "engine/base/arena.h"
+#include "base/arena.h"
 #include "engine/rules/rule.h"
 
 typedef struct {

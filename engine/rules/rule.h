@@ -6,7 +6,7 @@
 #ifndef SUBTOWER_RULES_RULE_H
 #define SUBTOWER_RULES_RULE_H
 
-#include "engine/base/array.h"
+#include "base/array.h"
 #include "engine/rules/symbol.h"
 #include "engine/syntax/production.h"
 

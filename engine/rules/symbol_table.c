@@ -1,6 +1,6 @@
 #include "engine/rules/symbol_table.h"
 
-#include "engine/base/hash.h"
+#include "base/hash.h"
 
 #include <math.h>
 

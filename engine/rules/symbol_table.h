@@ -3,9 +3,9 @@
 #ifndef SUBTOWER_RULES_SYMBOL_TABLE_H
 #define SUBTOWER_RULES_SYMBOL_TABLE_H
 
-#include "engine/base/array.h"
-#include "engine/base/buckets.h"
-#include "engine/base/pool.h"
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/pool.h"
 #include "engine/rules/symbol.h"
 #include "engine/syntax/production.h"
 

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_SYNTAX_EXCERPT_H
 #define SUBTOWER_SYNTAX_EXCERPT_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 /* Adds two lines: line `line` of the source, shortened if it is long, and a caret under `column`.
  * Adds nothing if there is no such line. */

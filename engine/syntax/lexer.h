@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_SYNTAX_LEXER_H
 #define SUBTOWER_SYNTAX_LEXER_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 #include "engine/syntax/cursor.h"
 
 #include <stdint.h>

@@ -1,5 +1,5 @@
 /* A rule's outline: name, documentation, flags, conditions, arrow and actions. */
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 #include "engine/syntax/parsing.h"
 
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_SYNTAX_PARSER_H
 #define SUBTOWER_SYNTAX_PARSER_H
 
-#include "engine/base/arena.h"
-#include "engine/base/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 #include "engine/syntax/production.h"
 
 /* Who is told of text that is legal but probably not what was meant. */

@@ -4,8 +4,8 @@
 #ifndef SUBTOWER_SYNTAX_PARSING_H
 #define SUBTOWER_SYNTAX_PARSING_H
 
-#include "engine/base/array.h"
-#include "engine/base/string_map.h"
+#include "base/array.h"
+#include "base/string_map.h"
 #include "engine/syntax/lexer.h"
 #include "engine/syntax/parser.h"
 

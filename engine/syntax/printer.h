@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_SYNTAX_PRINTER_H
 #define SUBTOWER_SYNTAX_PRINTER_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 #include "engine/syntax/production.h"
 
 /* A string gets bars if it needs them. A float has six decimals, unless it needs more. */

@@ -5,9 +5,9 @@
 #ifndef SUBTOWER_SYNTAX_SCRIPT_H
 #define SUBTOWER_SYNTAX_SCRIPT_H
 
-#include "engine/base/arena.h"
-#include "engine/base/array.h"
-#include "engine/base/error.h"
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/error.h"
 #include "engine/syntax/cursor.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "protocols/formats/json_table.h"
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/export/json_form.h"
 #include "protocols/limits.h"
 #include "protocols/table/decode.h"

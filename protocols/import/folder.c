@@ -1,6 +1,6 @@
 /* Finds the files of an import. A folder is read in the order of its names' bytes, so that the
  * result does not depend on the file system. */
-#include "engine/base/file.h"
+#include "base/file.h"
 #include "protocols/import/session.h"
 #include "protocols/limits.h"
 #include "protocols/words.h"

@@ -1,6 +1,6 @@
 #include "protocols/reading/findings.h"
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/words.h"
 
 #include <string.h>

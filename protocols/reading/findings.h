@@ -3,9 +3,9 @@
 #ifndef SUBTOWER_PROTOCOLS_READING_FINDINGS_H
 #define SUBTOWER_PROTOCOLS_READING_FINDINGS_H
 
-#include "engine/base/arena.h"
-#include "engine/base/array.h"
-#include "engine/base/error.h"
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/error.h"
 
 /* A file's further problems are only counted. */
 enum { MOST_PROBLEMS_LISTED = 200 };

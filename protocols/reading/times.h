@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_PROTOCOLS_READING_TIMES_H
 #define SUBTOWER_PROTOCOLS_READING_TIMES_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 
 typedef enum {
     TIMING_UNSAID,

@@ -1,6 +1,6 @@
 /* Reading protocols back. Every move is replayed on the way, so that a store that was edited by
  * hand cannot pass an illegal one to a model. */
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 #include "protocols/store/connection.h"
 #include "protocols/words.h"
 

@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_PROTOCOLS_TABLE_CELL_FORMAT_H
 #define SUBTOWER_PROTOCOLS_TABLE_CELL_FORMAT_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 #include <stdbool.h>
 

@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_PROTOCOLS_TABLE_DECODE_H
 #define SUBTOWER_PROTOCOLS_TABLE_DECODE_H
 
-#include "engine/base/arena.h"
-#include "engine/base/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 typedef struct {
     Text text;

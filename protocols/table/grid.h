@@ -3,9 +3,9 @@
 #ifndef SUBTOWER_PROTOCOLS_TABLE_GRID_H
 #define SUBTOWER_PROTOCOLS_TABLE_GRID_H
 
-#include "engine/base/arena.h"
-#include "engine/base/array.h"
-#include "engine/base/error.h"
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/error.h"
 
 typedef struct {
     int line;

@@ -1,6 +1,6 @@
 #include "protocols/table/layout.h"
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/limits.h"
 #include "protocols/words.h"
 

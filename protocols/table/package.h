@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_PROTOCOLS_TABLE_PACKAGE_H
 #define SUBTOWER_PROTOCOLS_TABLE_PACKAGE_H
 
-#include "engine/base/error.h"
+#include "base/error.h"
 
 typedef struct {
     const char *file;

@@ -1,7 +1,7 @@
 /* Chooses how to cut a file into cells: which separator, or which sheet. */
 #include "protocols/table/table.h"
 
-#include "engine/base/file.h"
+#include "base/file.h"
 #include "protocols/limits.h"
 #include "protocols/table/decode.h"
 #include "protocols/table/layout.h"

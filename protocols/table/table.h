@@ -5,9 +5,9 @@
 #ifndef SUBTOWER_PROTOCOLS_TABLE_TABLE_H
 #define SUBTOWER_PROTOCOLS_TABLE_TABLE_H
 
-#include "engine/base/arena.h"
-#include "engine/base/array.h"
-#include "engine/base/error.h"
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/error.h"
 
 /* Zeroed options leave everything to detection. Errors name the first four as the flags
  * --encoding, --sheet, --decimal and --missing, so a command should offer those. */

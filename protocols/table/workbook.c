@@ -1,6 +1,6 @@
 /* Reads the sheets of an .xlsx workbook (ECMA-376 part 1, section 18) as the text that a user
  * sees in them. A formula gives the value that was saved with it. */
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "protocols/limits.h"
 #include "protocols/table/cell_format.h"
 #include "protocols/table/decode.h"

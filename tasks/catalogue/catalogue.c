@@ -2,8 +2,8 @@
  * "bottleneck:case=M,b=2". Stored specs must open for ever, so rows are added but never changed. */
 #include "tasks/catalogue/catalogue.h"
 
-#include "engine/base/file.h"
-#include "engine/base/suggest.h"
+#include "base/file.h"
+#include "base/suggest.h"
 #include "tasks/hanoi/variant.h"
 #include "tasks/kings/kings.h"
 #include "tasks/sliding/sliding.h"

@@ -1,6 +1,6 @@
 /* A variant as JSON. Reading refuses what it does not know; writing is canonical, so
  * that equal variants have equal text. */
-#include "engine/base/suggest.h"
+#include "base/suggest.h"
 #include "tasks/hanoi/variant.h"
 
 #include <cJSON.h>

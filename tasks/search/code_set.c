@@ -1,8 +1,8 @@
 /* The hash table probes linearly and is at most half full. */
 #include "tasks/search/code_set.h"
 
-#include "engine/base/alloc.h"
-#include "engine/base/hash.h"
+#include "base/alloc.h"
+#include "base/hash.h"
 
 enum { FIRST_CAPACITY = 64 };
 

@@ -2,7 +2,7 @@
  *
  * Each goal has a field: the states around it, labelled with their distances, and grown backwards
  * only as far as has been asked. Without backward moves, each state is searched and noted. */
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "tasks/kind.h"
 #include "tasks/search/code_set.h"
 #include "tasks/search/graph.h"

@@ -1,7 +1,7 @@
 /* The graph for a task that cannot pack its states: a state's code is its turn in being met. */
 #include "tasks/search/graph.h"
 
-#include "engine/base/string_map.h"
+#include "base/string_map.h"
 #include "tasks/kind.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_TASKS_SEARCH_SEARCH_H
 #define SUBTOWER_TASKS_SEARCH_SEARCH_H
 
-#include "engine/base/progress.h"
+#include "base/progress.h"
 #include "tasks/count.h"
 #include "tasks/task.h"
 

@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_TASKS_SLIDING_GRID_H
 #define SUBTOWER_TASKS_SLIDING_GRID_H
 
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "tasks/task.h"
 
 enum { GRID_MAX_SIDE = 1000 };

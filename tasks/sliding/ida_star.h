@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_TASKS_SLIDING_IDA_STAR_H
 #define SUBTOWER_TASKS_SLIDING_IDA_STAR_H
 
-#include "engine/base/progress.h"
+#include "base/progress.h"
 #include "tasks/task.h"
 
 enum { IDA_STAR_SIDE = 4, IDA_STAR_LONGEST = 100 };

@@ -1,7 +1,7 @@
-#include "engine/base/file.h"
-#include "engine/base/random.h"
-#include "engine/base/string_map.h"
-#include "engine/base/suggest.h"
+#include "base/file.h"
+#include "base/random.h"
+#include "base/string_map.h"
+#include "base/suggest.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Colour and progress, seen through a pseudo-terminal on standard error. */
-#include "engine/base/text.h"
+#include "base/text.h"
 #include "tests/support/test.h"
 
 #include <fcntl.h>

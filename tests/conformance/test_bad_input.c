@@ -1,6 +1,6 @@
 /* Every mistaken or extreme file must get the outcome that bad-input/expected.tsv gives it. */
-#include "engine/base/alloc.h"
-#include "engine/base/text.h"
+#include "base/alloc.h"
+#include "base/text.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>

@@ -1,1 +1,1 @@
-subtower_suites(document USES subtower_analysis)
+subtower_suites(document USES subtower_report)

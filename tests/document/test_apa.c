@@ -1,6 +1,6 @@
 /* Expected forms follow the Publication Manual of the APA, 7th edition, sections 6.36 to 6.43. */
-#include "analysis/document/text/apa.h"
-#include "analysis/document/text/prose.h"
+#include "report/document/text/apa.h"
+#include "report/document/text/prose.h"
 #include "tests/support/test.h"
 
 #include <math.h>

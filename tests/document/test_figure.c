@@ -1,6 +1,6 @@
 /* Lays out awkward figures, and checks that every label is whole and clear of the others. */
-#include "analysis/document/drawing/plot.h"
-#include "analysis/document/text/prose.h"
+#include "report/document/drawing/plot.h"
+#include "report/document/text/prose.h"
 #include "tests/support/test.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "analysis/document/folder.h"
+#include "report/document/folder.h"
 #include "tests/support/test.h"
 
 /* Exports two files with the given contents into out/. */

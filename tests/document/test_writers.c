@@ -1,4 +1,4 @@
-#include "analysis/document/document.h"
+#include "report/document/document.h"
 #include "tests/support/test.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_TESTS_ENGINE_AGENTS_H
 #define SUBTOWER_TESTS_ENGINE_AGENTS_H
 
+#include "base/random.h"
 #include "engine/agent/agent.h"
-#include "engine/base/random.h"
 
 /* These end the test if the rules do not load. */
 void load(Agent *agent, const char *rules);

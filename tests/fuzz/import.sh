@@ -15,7 +15,7 @@ cmake --build build-fuzz --target subtower_protocols >/dev/null
 read -ra libraries < <(pkg-config --libs sqlite3 libcjson libzip expat libmd libutf8proc)
 clang -O1 -g -I. -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     tests/fuzz/fuzz_import.c tests/protocols/workbooks.c build-fuzz/protocols/libsubtower_protocols.a \
-    build-fuzz/tasks/libsubtower_tasks.a build-fuzz/engine/libsubtower_base.a "${libraries[@]}" -lm \
+    build-fuzz/tasks/libsubtower_tasks.a build-fuzz/base/libsubtower_base.a "${libraries[@]}" -lm \
     -o build-fuzz/fuzz_import
 
 for reader in "${readers[@]}"; do

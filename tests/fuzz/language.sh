@@ -12,7 +12,7 @@ cmake -B build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DBUILD_TES
     -DCMAKE_C_FLAGS='-O1 -gline-tables-only' -DSUBTOWER_SANITIZE=fuzzer-no-link,address,undefined >/dev/null
 cmake --build build-fuzz --target subtower_commands >/dev/null
 clang -O1 -g -I. -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all "tests/fuzz/fuzz_$target.c" \
-    build-fuzz/engine/libsubtower_{commands,engine,base}.a -lm -o "build-fuzz/fuzz_$target"
+    build-fuzz/engine/libsubtower_{commands,engine}.a build-fuzz/base/libsubtower_base.a -lm -o "build-fuzz/fuzz_$target"
 
 mkdir -p "$corpus"
 if [ "$target" = rules ]; then

@@ -1,5 +1,5 @@
 /* The models that play any task: genop, look-ahead, and bw beyond three pegs. */
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "models/player.h"
 #include "tasks/catalogue/catalogue.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 /* A printed rule or chunk loads again as the same rule, floats included. */
+#include "base/random.h"
 #include "engine/agent/io.h"
 #include "engine/agent/productions.h"
-#include "engine/base/random.h"
 #include "engine/commands/interpreter.h"
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"

@@ -1,1 +1,1 @@
-subtower_suites(models USES subtower_analysis subtower_models)
+subtower_suites(models USES subtower_report)

@@ -1,6 +1,6 @@
 #include "tests/models/support.h"
 
-#include "engine/base/random.h"
+#include "base/random.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* The theory's predictions, and the rivals'. Optimal counts come from the task's own search. */
-#include "analysis/reproduce/claims.h"
-#include "engine/base/random.h"
+#include "base/random.h"
+#include "report/reproduction/claims.h"
 #include "tests/models/support.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_TESTS_PROTOCOLS_WORKBOOKS_H
 #define SUBTOWER_TESTS_PROTOCOLS_WORKBOOKS_H
 
-#include "engine/base/text.h"
+#include "base/text.h"
 
 /* Whole documents. Sheets are named S1, S2 and S3. What is null or empty is left out. */
 typedef struct {

@@ -1,1 +1,1 @@
-subtower_suites(report USES subtower_analysis)
+subtower_suites(report USES subtower_report)

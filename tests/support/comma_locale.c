@@ -1,6 +1,6 @@
 #include "tests/support/comma_locale.h"
 
-#include "engine/base/text.h"
+#include "base/text.h"
 #include "tests/support/test.h"
 
 #include <limits.h>

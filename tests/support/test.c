@@ -1,8 +1,8 @@
 #include "tests/support/test.h"
 
-#include "engine/base/arena.h"
-#include "engine/base/array.h"
-#include "engine/base/file.h"
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/file.h"
 
 #include <CUnit/Basic.h>
 #include <ftw.h>

@@ -6,7 +6,7 @@
 #ifndef SUBTOWER_TESTS_TEST_H
 #define SUBTOWER_TESTS_TEST_H
 
-#include "engine/base/attributes.h"
+#include "base/attributes.h"
 
 #include <CUnit/CUnit.h>
 #include <stdbool.h>

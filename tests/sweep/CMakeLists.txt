@@ -1,1 +1,1 @@
-subtower_suites(sweep USES subtower_analysis)
+subtower_suites(sweep USES subtower_report)

@@ -1,0 +1,22 @@
+#include "base/pool.h"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define __SANITIZE_ADDRESS__ 1
+#endif
+#endif
+
+/* Under AddressSanitizer pools grow in small steps, and so move often, to expose any pointer
+ * that is held across an allocation. */
+static uint32_t next_capacity(uint32_t capacity) {
+#ifdef __SANITIZE_ADDRESS__
+    return capacity + capacity / 64 + 2;
+#else
+    return capacity < 32 ? 64 : capacity + capacity / 2;
+#endif
+}
+
+void *pool_grow(void *items, PoolUse *use, size_t size) {
+    use->capacity = next_capacity(use->capacity);
+    return alloc_resize(items, use->capacity, size);
+}

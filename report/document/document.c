@@ -1,0 +1,173 @@
+#include "report/document/blocks.h"
+
+#include <string.h>
+
+Document *document_new(const char *stem, const char *title) {
+    Document *document = NEW(Document);
+    document->stem = safe_file_name(&document->arena, stem);
+    document->title = arena_string(&document->arena, title);
+    document->results = cJSON_CreateObject();
+    return document;
+}
+
+void document_free(Document *document) {
+    if (document) {
+        for (size_t i = 0; i < document->blocks.count; i++) {
+            table_free(document->blocks.items[i].table);
+            figure_free(document->blocks.items[i].figure);
+        }
+        ARRAY_FREE(document->blocks);
+        cJSON_Delete(document->results);
+        arena_free(&document->arena);
+        free(document);
+    }
+}
+
+Arena *document_arena(Document *document) {
+    return &document->arena;
+}
+
+cJSON *document_results(Document *document) {
+    return document->results;
+}
+
+void results_add_text(cJSON *object, const char *key, const char *prose) {
+    Text plain = {0};
+    prose_add_plain(&plain, prose);
+    cJSON_AddStringToObject(object, key, text_string(&plain));
+    text_free(&plain);
+}
+
+void document_set_stamp(Document *document, const char *stamp) {
+    document->stamp = arena_string(&document->arena, stamp);
+}
+
+void document_set_credit(Document *document, const char *credit) {
+    document->credit = arena_string(&document->arena, credit);
+}
+
+PRINTF_LIKE(3, 0)
+static void add_text(Document *document, Block block, const char *format, va_list arguments) {
+    Text text = {0};
+    text_vaddf(&text, format, arguments);
+    block.text = arena_string(&document->arena, text_string(&text));
+    ARRAY_PUSH(document->blocks, block);
+    text_free(&text);
+}
+
+#define ADD_FORMATTED(document, format, ...)                                                       \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        add_text(document, (Block){__VA_ARGS__}, format, arguments);                               \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+void document_heading(Document *document, int level, const char *format, ...) {
+    ADD_FORMATTED(document, format, .kind = BLOCK_HEADING, .number = level);
+}
+
+void document_paragraph(Document *document, const char *format, ...) {
+    ADD_FORMATTED(document, format, .kind = BLOCK_PARAGRAPH);
+}
+
+void document_warning(Document *document, const char *format, ...) {
+    ADD_FORMATTED(document, format, .kind = BLOCK_WARNING);
+}
+
+void document_bullet(Document *document, const char *format, ...) {
+    ADD_FORMATTED(document, format, .kind = BLOCK_BULLET);
+}
+
+void document_citation(Document *document, const char *format, ...) {
+    ADD_FORMATTED(document, format, .kind = BLOCK_CITATION);
+}
+
+void document_command(Document *document, const char *line) {
+    ARRAY_PUSH(document->blocks,
+               (Block){.kind = BLOCK_COMMAND, .text = arena_string(&document->arena, line)});
+}
+
+void document_interactive(Document *document, const char *heading, const char *html) {
+    ARRAY_PUSH(document->blocks, (Block){.kind = BLOCK_INTERACTIVE,
+                                         .text = arena_string(&document->arena, heading),
+                                         .html = arena_string(&document->arena, html)});
+}
+
+static bool file_name_is_taken(const Document *document, const Block *block) {
+    for (size_t i = 0; i < document->blocks.count; i++) {
+        const Block *other = &document->blocks.items[i];
+        if (other->file_name && (other->kind == BLOCK_FIGURE) == (block->kind == BLOCK_FIGURE) &&
+            strcmp(other->file_name, block->file_name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_captioned(Document *document, Caption caption, Block block) {
+    Arena *arena = &document->arena;
+    block.name = arena_string(arena, caption.name);
+    block.text = arena_string(arena, caption.title);
+    block.stamp = document->stamp;
+    block.note = caption.note && document->credit
+                     ? arena_format(arena, "%s %s", caption.note, document->credit)
+                     : arena_string(arena, caption.note ? caption.note : document->credit);
+    const char *safe = safe_file_name(arena, caption.name);
+    block.file_name = safe;
+    for (int copy = 2; file_name_is_taken(document, &block); copy++) {
+        block.file_name = arena_format(arena, "%s-%d", safe, copy);
+    }
+    block.number = 1;
+    for (size_t i = 0; i < document->blocks.count; i++) {
+        block.number += document->blocks.items[i].kind == block.kind;
+    }
+    ARRAY_PUSH(document->blocks, block);
+}
+
+Table *document_table(Document *document, Caption caption, const Column *columns) {
+    Table *table = table_new(columns);
+    add_captioned(document, caption, (Block){.kind = BLOCK_TABLE, .table = table});
+    return table;
+}
+
+Table *document_data_table(Document *document, Caption caption, const Column *columns) {
+    Table *table = table_new(columns);
+    add_captioned(document, caption, (Block){.kind = BLOCK_DATA_TABLE, .table = table});
+    return table;
+}
+
+Figure *document_figure(Document *document, Caption caption, FigureWidth width, int columns) {
+    Figure *figure = figure_new(width, columns);
+    figure_set_stamp(figure, document->stamp);
+    add_captioned(document, caption, (Block){.kind = BLOCK_FIGURE, .figure = figure});
+    return figure;
+}
+
+const Block *document_find(const Document *document, const char *name) {
+    for (size_t i = 0; i < document->blocks.count; i++) {
+        const Block *block = &document->blocks.items[i];
+        if (block->name && strcmp(block->name, name) == 0) {
+            return block;
+        }
+    }
+    return NULL;
+}
+
+void block_add_label(const Block *block, const char *space, Text *out) {
+    if (!block) {
+        text_add(out, "??");
+    } else if (block->kind == BLOCK_DATA_TABLE) {
+        text_addf(out, "tables/%s.csv", block->file_name);
+    } else {
+        text_addf(out, "%s%s%d", block->table ? "Table" : "Figure", space, block->number);
+    }
+}
+
+bool block_starts_list(const Document *document, const Block *block) {
+    return block == document->blocks.items || block[-1].kind != block->kind;
+}
+
+bool block_ends_list(const Document *document, const Block *block) {
+    return block == &ARRAY_LAST(document->blocks) || block[1].kind != block->kind;
+}

@@ -1,0 +1,456 @@
+/* Which moves the models predict: traced and in free runs, against baselines and each other. */
+#include "report/sections/sections.h"
+
+static void narrate_correspondence(const Chapter *chapter, const Cohort *cohort, size_t index,
+                                   Text *out) {
+    const ModelMeasures *model = &cohort->models[index];
+    const MoveMeasures *moves = &model->study.moves;
+    text_addf(out, "The %s %s %s of %s, or %s%s.", say_model(chapter, index),
+              model->fit->baseline ? "was expected to predict" : "predicted",
+              say_count(chapter, moves->matched), apa_count(chapter->arena, moves->moves, "move"),
+              say_percent(chapter, moves->traced),
+              say_interval(chapter, moves->traced, NUMBER_PERCENT, 1));
+    if (moves->kappa.defined) {
+        text_addf(out,
+                  " A random legal move would match %s, so agreement beyond chance was κ = %s%s.",
+                  say_percent(chapter, moves->chance),
+                  apa_number(chapter->arena, moves->kappa.value, NUMBER_BOUNDED, 2),
+                  say_interval(chapter, moves->kappa, NUMBER_BOUNDED, 2));
+    }
+}
+
+/* `pair` is worded from its first model's side. */
+static void narrate_difference(const Chapter *chapter, const Comparison *pair, Text *out) {
+    static const char *const verdicts[] = {
+        "fewer moves than", "neither reliably more nor fewer moves than", "more moves than"};
+    const char *points = apa_number(chapter->arena, 100 * pair->difference.value, NUMBER_PLAIN, 1);
+    if (isnan(low_of(pair->difference))) {
+        text_addf(out, " The %s differed from it by %s percentage points.",
+                  say_model(chapter, pair->first), points);
+        return;
+    }
+    text_addf(out, " The %s predicted %s the %s, a difference of %s percentage points%s",
+              say_model(chapter, pair->first), verdicts[direction(pair->difference) + 1],
+              say_model(chapter, pair->second), points,
+              say_interval(chapter, pair->difference, NUMBER_PERCENT, 1));
+    if (pair->subject_count > 1 && pair->p_holm.defined) {
+        text_addf(out,
+                  "; it did better for %s and worse for %s of %s (sign test, Holm-adjusted %s)",
+                  say_count(chapter, pair->first_wins), say_count(chapter, pair->second_wins),
+                  apa_count(chapter->arena, pair->subject_count, "subject"),
+                  apa_p(chapter->arena, pair->p_holm.value));
+    }
+    text_add(out, ".");
+}
+
+static void narrate_tracing(const Chapter *chapter, const Cohort *cohort, Text *out) {
+    if (!cohort->models[0].study.moves.traced.defined) {
+        return;
+    }
+    narrate_correspondence(chapter, cohort, 0, out);
+    size_t rules = chapter->rule_models;
+    if (rules > 0 && rules < cohort->model_count) {
+        size_t baseline = best_model(cohort, rules, cohort->model_count);
+        const Comparison *pair = find_comparison(cohort, 0, baseline);
+        text_addf(out, " The best baseline was " PRI_NAME ", at %s.",
+                  cohort->models[baseline].fit->label,
+                  say_percent(chapter, cohort->models[baseline].study.moves.traced));
+        if (pair) {
+            narrate_difference(chapter, pair, out);
+        }
+    }
+    if (rules > 1) {
+        size_t rival = best_model(cohort, 1, rules);
+        const Comparison *pair = find_comparison(cohort, 0, rival);
+        text_addf(out, " The %s rule model was " PRI_NAME ", at %s.",
+                  rules > 2 ? "best other" : "other", cohort->models[rival].fit->label,
+                  say_percent(chapter, cohort->models[rival].study.moves.traced));
+        if (pair) {
+            narrate_difference(chapter, pair, out);
+        }
+    }
+}
+
+static size_t free_run_count(const MoveMeasures *moves) {
+    size_t count = 0;
+    for (FreeRunEnd end = FREE_RUN_SOLVED; end <= FREE_RUN_CUT_OFF; end++) {
+        count += moves->free_run_ends[end];
+    }
+    return count;
+}
+
+static bool is_always_optimal(const ModelMeasures *model) {
+    const MoveMeasures *moves = &model->study.moves;
+    return value_of(model->study.model_excess) == 0 &&
+           moves->free_run_ends[FREE_RUN_SOLVED] == free_run_count(moves);
+}
+
+static bool runs_like_first(const Cohort *cohort, size_t index) {
+    const ModelMeasures *first = &cohort->models[0], *other = &cohort->models[index];
+    return is_always_optimal(first) && is_always_optimal(other) &&
+           other->study.moves.aligned == first->study.moves.aligned;
+}
+
+static void narrate_optimal_runs(const Cohort *cohort, Text *out) {
+    size_t alike = 0, said = 0;
+    for (size_t i = 1; i < cohort->model_count; i++) {
+        alike += runs_like_first(cohort, i);
+    }
+    text_add(out,
+             alike ? " The model’s runs were all optimal, so they do not separate it from " : "");
+    for (size_t i = 1; i < cohort->model_count; i++) {
+        if (runs_like_first(cohort, i)) {
+            prose_add_separator(out, said++, alike);
+            text_addf(out, PRI_NAME "%s", cohort->models[i].fit->label, said == alike ? "." : "");
+        }
+    }
+}
+
+static void narrate_free_run(const Chapter *chapter, const Cohort *cohort, Text *out) {
+    const MoveMeasures *moves = &cohort->models[0].study.moves;
+    if (!moves->free_run.defined) {
+        return;
+    }
+    text_addf(out, "Running freely (%s), the %s solved %s of %s", see(chapter, "free-runs"),
+              say_model(chapter, 0), say_count(chapter, moves->free_run_ends[FREE_RUN_SOLVED]),
+              apa_count(chapter->arena, free_run_count(moves), "problem"));
+    if (moves->free_run_ends[FREE_RUN_LOOPED]) {
+        text_addf(out, " and fell into a loop in %s",
+                  say_count(chapter, moves->free_run_ends[FREE_RUN_LOOPED]));
+    }
+    text_addf(out,
+              ". Of the %s observed, %s could be aligned with its runs%s, and %s when each run was "
+              "cut to the length of the subject’s%s.",
+              apa_count(chapter->arena, moves->person_moves, "move"),
+              say_percent(chapter, moves->free_run),
+              say_interval(chapter, moves->free_run, NUMBER_PERCENT, 1),
+              say_percent(chapter, moves->free_run_equal_length),
+              say_interval(chapter, moves->free_run_equal_length, NUMBER_PERCENT, 1));
+    if (chapter->rule_models > 0 && chapter->rule_models < cohort->model_count) {
+        const ModelMeasures *best = &cohort->models[chapter->rule_models];
+        for (const ModelMeasures *other = best; other < cohort->models + cohort->model_count;
+             other++) {
+            if (value_of(other->study.moves.free_run_equal_length) >
+                value_of(best->study.moves.free_run_equal_length)) {
+                best = other;
+            }
+        }
+        text_addf(out,
+                  " A long, wandering run contains almost any sequence, so only the latter measure "
+                  "is fair between predictors; on it the best baseline, " PRI_NAME ", reached %s.",
+                  best->fit->label, say_percent(chapter, best->study.moves.free_run_equal_length));
+    }
+    narrate_optimal_runs(cohort, out);
+}
+
+static void tabulate_correspondence(const Chapter *chapter) {
+    static const Column columns[] = {
+        {"kind", "Kind", .runs = true},
+        {.key = "model", .heading = "Model"},
+        {.key = "subjects"},
+        {"moves", "Moves", .group = "Traced"},
+        {"matched", "Matched", .group = "Traced"},
+        {"traced", "% [95% CI]", NUMBER_PERCENT, 1, .group = "Traced"},
+        {.key = "chance"},
+        {"kappa", "κ [95% CI]", NUMBER_BOUNDED, 2, .group = "Traced"},
+        {"aligned", "Aligned", .group = "Free run"},
+        {"free_run", "% [95% CI]", NUMBER_PERCENT, 1, .group = "Free run"},
+        {"free_run_equal_length", "% at equal length", NUMBER_PERCENT, 1, .group = "Free run"},
+        {0},
+    };
+    const char *note =
+        SAY(chapter,
+            "Traced: each move is predicted from the subject’s own position. κ is agreement beyond "
+            "a random legal move. Free run: the longest common subsequence of the subject’s moves "
+            "and the model’s own solution, over the subject’s moves; at equal length the solution "
+            "is first cut to as many moves as the subject made. %s%s",
+            chapter->rule_models < chapter->all->model_count
+                ? "A baseline’s matches are expected values over its ties. "
+                : "",
+            say_interval_method(chapter));
+    Table *table =
+        document_table(chapter->document,
+                       two_way_caption(chapter, "correspondence",
+                                       "Correspondence between predicted and observed moves", note),
+                       columns);
+    for (size_t i = 0; i < chapter->all->model_count; i++) {
+        const Fit *fit = chapter->all->models[i].fit;
+        table_text(table, fit->baseline ? "Baseline" : "Rules");
+        table_text(table, PRI_NAME, fit->label);
+        put_number(chapter, table, BOTH(chapter, models[i].study.subject_count));
+        put_number(chapter, table, BOTH(chapter, models[i].study.moves.moves));
+        put_number(chapter, table, BOTH(chapter, models[i].study.moves.matched));
+        put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.traced));
+        put_value(chapter, table, BOTH(chapter, models[i].study.moves.chance));
+        put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.kappa));
+        put_number(chapter, table, BOTH(chapter, models[i].study.moves.aligned));
+        put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.free_run));
+        put_value(chapter, table, BOTH(chapter, models[i].study.moves.free_run_equal_length));
+    }
+}
+
+static Quantity plotted_share(const MoveMeasures *moves, bool traced) {
+    return traced ? moves->traced : moves->free_run_equal_length;
+}
+
+static void plot_model(const Chapter *chapter, Panel *panel, size_t index, bool traced) {
+    const ModelMeasures *model = &chapter->all->models[index];
+    if (model->subject_count > 1) {
+        double *x = ARENA_ARRAY(chapter->arena, double, model->subject_count);
+        double *y = ARENA_ARRAY(chapter->arena, double, model->subject_count);
+        for (size_t i = 0; i < model->subject_count; i++) {
+            x[i] = value_of(plotted_share(&model->subjects[i].moves, traced));
+            y[i] = (double)index + spread(i);
+        }
+        panel_add(panel, (Series){SERIES_CLOUD, "One subject", LOOK_FAINT,
+                                  .count = model->subject_count, .x = x, .y = y});
+    }
+    bool baseline = model->fit->baseline;
+    plot_estimate(panel,
+                  (Series){.label = baseline ? "Baseline" : "Rule model",
+                           .look = baseline ? 0 : 1,
+                           .open = baseline},
+                  (double)index, plotted_share(&model->study.moves, traced));
+    if (CHAPTER_HAS_EXCLUSIONS(chapter) && traced) {
+        plot_estimate(panel, (Series){.label = "After exclusion", .look = 2}, (double)index + 0.3,
+                      chapter->after->models[index].study.moves.traced);
+    }
+}
+
+static void draw_correspondence(const Chapter *chapter) {
+    const Cohort *cohort = chapter->all;
+    const char **names = ARENA_ARRAY(chapter->arena, const char *, cohort->model_count);
+    for (size_t i = 0; i < cohort->model_count; i++) {
+        names[i] = cohort->models[i].fit->label;
+    }
+    bool has_free_run = cohort->models[0].study.moves.free_run.defined;
+    Caption caption = {
+        named(chapter, "correspondence-by-model"), "Moves predicted by each model and baseline",
+        SAY(chapter, "Markers are shares of all moves. %s", say_interval_method(chapter))};
+    Figure *figure = document_figure(chapter->document, caption,
+                                     has_free_run ? FIGURE_TWO_COLUMNS_MM : FIGURE_ONE_COLUMN_MM,
+                                     1 + has_free_run);
+    Axis models = {.categories = names, .category_count = cohort->model_count};
+    for (int traced = 1; traced >= !has_free_run; traced--) {
+        Axis share = {traced ? "Moves predicted (%)" : "Moves aligned (%)", NUMBER_PERCENT,
+                      .from_zero = true, .to = 1};
+        Panel *panel = figure_add_panel(figure, traced ? "Traced" : "Free run, cut to equal length",
+                                        share, models);
+        if (traced) {
+            double chance = value_of(cohort->models[0].study.moves.chance);
+            panel_add(panel, (Series){SERIES_REFERENCE, "Chance", LOOK_GREY, .x = &chance});
+        }
+        for (size_t i = 0; i < cohort->model_count; i++) {
+            plot_model(chapter, panel, i, traced);
+        }
+    }
+}
+
+static void tabulate_free_runs(const Chapter *chapter) {
+    static const Column columns[] = {
+        {.key = "model", .heading = "Model"},
+        {"solved", "Solved", .group = "Runs"},
+        {"looped", "Looped", .group = "Runs"},
+        {"no_move", "Gave no move", .group = "Runs"},
+        {"cut_off", "Cut off", .group = "Runs"},
+        {"excess", "Moves over the optimum in solved runs [95% CI]", .digits = 2},
+        {0},
+    };
+    Table *table = document_table(
+        chapter->document,
+        two_way_caption(chapter, "free-runs", "How the free runs ended",
+                        "Each model met each subject’s problems in the subject’s order. A looped "
+                        "run ended with the same round of boards twice, with no chance choice."),
+        columns);
+    for (size_t i = 0; i < chapter->all->model_count; i++) {
+        table_text(table, PRI_NAME, chapter->all->models[i].fit->label);
+        for (FreeRunEnd end = FREE_RUN_SOLVED; end <= FREE_RUN_CUT_OFF; end++) {
+            put_number(chapter, table, BOTH(chapter, models[i].study.moves.free_run_ends[end]));
+        }
+        put_estimate(chapter, table, BOTH(chapter, models[i].study.model_excess));
+    }
+}
+
+static void narrate_disagreements(const Chapter *chapter, const Cohort *cohort, Text *out) {
+    size_t rival = best_model(
+        chapter->all, 1, chapter->rule_models > 1 ? chapter->rule_models : cohort->model_count);
+    const Comparison *pair = find_comparison(cohort, 0, rival);
+    if (pair && pair->disagreements == 0) {
+        text_addf(out, "The %s and the %s made the same prediction for every move.",
+                  say_model(chapter, 0), say_model(chapter, rival));
+    } else if (pair) {
+        text_addf(out,
+                  "The %s and the %s disagreed on %s of %s. The subject then made the former’s "
+                  "move in %s of cases%s, and the latter’s in %s%s.",
+                  say_model(chapter, 0), say_model(chapter, rival),
+                  say_count(chapter, pair->disagreements),
+                  apa_count(chapter->arena, pair->moves, "move"),
+                  say_percent(chapter, pair->first_share),
+                  say_interval(chapter, pair->first_share, NUMBER_PERCENT, 1),
+                  say_percent(chapter, pair->second_share),
+                  say_interval(chapter, pair->second_share, NUMBER_PERCENT, 1));
+    }
+    if (chapter->rule_models > 2 && cohort->models[0].contested_moves > 0) {
+        text_addf(out, "%sOf the %s on which the rule models did not all agree, ",
+                  out->length ? " " : "",
+                  apa_count(chapter->arena, cohort->models[0].contested_moves, "move"));
+        for (size_t i = 0; i < chapter->rule_models; i++) {
+            prose_add_separator(out, i, chapter->rule_models);
+            text_addf(out, PRI_NAME " %s%s", cohort->models[i].fit->label, i ? "" : "predicted ",
+                      say_percent(chapter, cohort->models[i].contested));
+        }
+        text_add(out, ".");
+    }
+}
+
+/* Prints the comparisons of the first `models` models; the rest follow from the data table. */
+static void fill_comparisons(const Chapter *chapter, Table *table, size_t models) {
+    for (size_t i = 0; i < chapter->all->comparison_count; i++) {
+        const Comparison *pair = &chapter->all->comparisons[i];
+        if (pair->first >= models) {
+            continue;
+        }
+        table_text(table, PRI_NAME, chapter->all->models[pair->first].fit->label);
+        table_text(table, PRI_NAME, chapter->all->models[pair->second].fit->label);
+        put_number(chapter, table, BOTH(chapter, comparisons[i].moves));
+        put_estimate(chapter, table, BOTH(chapter, comparisons[i].difference));
+        put_number(chapter, table, BOTH(chapter, comparisons[i].disagreements));
+        put_value(chapter, table, BOTH(chapter, comparisons[i].first_share));
+        put_value(chapter, table, BOTH(chapter, comparisons[i].second_share));
+        put_number(chapter, table, BOTH(chapter, comparisons[i].first_wins));
+        put_number(chapter, table, BOTH(chapter, comparisons[i].second_wins));
+        put_value(chapter, table, BOTH(chapter, comparisons[i].p_holm));
+    }
+}
+
+static void write_comparisons(const Chapter *chapter) {
+    enum { MOST_PRINTED = 15 };
+    static const Column columns[] = {
+        {"first", "Model A", .runs = true},
+        {.key = "second", .heading = "Model B"},
+        {.key = "moves"},
+        {"difference", "A − B, points [95% CI]", NUMBER_PERCENT, .digits = 1},
+        {"disagreements", "Moves", .group = "Disputed"},
+        {"first_share", "A right, %", NUMBER_PERCENT, 1, .group = "Disputed"},
+        {"second_share", "B right, %", NUMBER_PERCENT, 1, .group = "Disputed"},
+        {"first_wins", "A better", .group = "Subjects"},
+        {"second_wins", "B better", .group = "Subjects"},
+        {"p_holm", ITALIC_P, NUMBER_P, .group = "Subjects"},
+        {0},
+    };
+    document_paragraph(chapter->document,
+                       "Tracing returns every model to the subject’s position, so different "
+                       "strategies often predict the same move. %s therefore also scores the moves "
+                       "on which two predictors disagree.",
+                       see(chapter, "comparisons"));
+    narrate_both_ways(chapter, narrate_disagreements);
+    bool print_all = chapter->all->comparison_count <= MOST_PRINTED;
+    const char *note =
+        SAY(chapter,
+            "A − B is the difference in traced correspondence on the moves that both replayed. "
+            "Disputed moves are those for which A and B predict differently. Where a baseline "
+            "ties, one of its moves is drawn by lot. " ITALIC_P
+            " is from an exact sign test over subjects, adjusted by Holm’s method for %s%s. %s",
+            apa_count(chapter->arena, chapter->all->comparison_count, "comparison"),
+            print_all ? "" : SAY(chapter, ", which are all in %s", see(chapter, "all-comparisons")),
+            say_interval_method(chapter));
+    const char *title = "Paired comparisons of models";
+    fill_comparisons(chapter,
+                     document_table(chapter->document,
+                                    two_way_caption(chapter, "comparisons", title, note), columns),
+                     print_all ? chapter->rule_models : 1);
+    if (!print_all) {
+        fill_comparisons(
+            chapter,
+            document_data_table(chapter->document,
+                                two_way_caption(chapter, "all-comparisons", title, note), columns),
+            chapter->rule_models);
+    }
+}
+
+static size_t mismatch_count(const MoveMeasures *moves) {
+    size_t count = 0;
+    for (MismatchKind kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
+        count += moves->mismatches[kind];
+    }
+    return count;
+}
+
+static void narrate_mismatches(const Chapter *chapter, const Cohort *cohort, Text *out) {
+    const char *object = chapter->info->object_noun;
+    const char *const phrases[MISMATCH_KIND_COUNT] = {
+        [MISMATCH_NO_MOVE] = "for which it gave no move",
+        [MISMATCH_SPECIAL] = "made by a special-case rule",
+        [MISMATCH_SLIP] = "in a slip or its repair",
+        [MISMATCH_REPEATED_DISK] = SAY(chapter, "of the %s just moved", object),
+        [MISMATCH_OTHER_PEG] =
+            SAY(chapter, "of the predicted %s to another %s", object, chapter->info->place_noun),
+        [MISMATCH_OTHER_DISK] = SAY(chapter, "of another %s", object),
+    };
+    const MoveMeasures *moves = &cohort->models[0].study.moves;
+    size_t kinds = 0, said = 0;
+    for (MismatchKind kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
+        kinds += moves->mismatches[kind] > 0;
+    }
+    if (kinds == 0) {
+        return;
+    }
+    text_addf(out, "The %s missed %s: ", say_model(chapter, 0),
+              apa_count(chapter->arena, mismatch_count(moves), "move"));
+    for (MismatchKind kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
+        if (moves->mismatches[kind]) {
+            prose_add_separator(out, said++, kinds);
+            text_addf(out, "%s %s", say_count(chapter, moves->mismatches[kind]), phrases[kind]);
+        }
+    }
+    text_addf(out, " (%s).", see(chapter, "mismatches"));
+}
+
+static void write_mismatches(const Chapter *chapter) {
+    narrate_both_ways(chapter, narrate_mismatches);
+    const char *note = SAY(
+        chapter,
+        "A mismatch is counted under the first kind that fits it. A slip is a move that the next "
+        "one undoes or corrects. “Disk” and “peg” stand for the %s moved and the %s it goes to.",
+        chapter->info->object_noun, chapter->info->place_noun);
+    if (chapter->info->shape == SHAPE_DISKS) {
+        note = "A mismatch is counted under the first kind that fits it. A slip is a move that the "
+               "next one undoes or corrects.";
+    }
+    Table *table = document_table(
+        chapter->document, two_way_caption(chapter, "mismatches", "Kinds of mismatch", note), NULL);
+    table_add_column(table, (Column){.key = "model", .heading = "Model"});
+    table_add_column(table, (Column){.key = "mismatches", .heading = "All"});
+    for (MismatchKind kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
+        table_add_column(table, (Column){.key = MISMATCH_NAMES[kind].key,
+                                         .heading = MISMATCH_NAMES[kind].label});
+    }
+    for (size_t i = 0; i < chapter->rule_models; i++) {
+        table_text(table, PRI_NAME, chapter->all->models[i].fit->label);
+        put_number(chapter, table, mismatch_count(&chapter->all->models[i].study.moves),
+                   mismatch_count(&chapter->after->models[i].study.moves));
+        for (MismatchKind kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
+            put_number(chapter, table, BOTH(chapter, models[i].study.moves.mismatches[kind]));
+        }
+    }
+}
+
+void write_moves(const Chapter *chapter) {
+    document_heading(chapter->document, 2, "Moves");
+    document_paragraph(chapter->document,
+                       "%s and %s give traced and free-run correspondence side by side.",
+                       see(chapter, "correspondence"), see(chapter, "correspondence-by-model"));
+    narrate_both_ways(chapter, narrate_tracing);
+    tabulate_correspondence(chapter);
+    draw_correspondence(chapter);
+    if (free_run_count(&chapter->all->models[0].study.moves) > 0) {
+        narrate_both_ways(chapter, narrate_free_run);
+        tabulate_free_runs(chapter);
+    }
+    if (chapter->all->comparison_count > 0) {
+        write_comparisons(chapter);
+    }
+    if (chapter->rule_models > 0) {
+        write_mismatches(chapter);
+    }
+}

@@ -1,0 +1,380 @@
+/* Loads the fits, has the statistics computed, and puts the sections in order. */
+#include "report/sections/report.h"
+
+#include "analysis/fit/store.h"
+#include "base/random.h"
+#include "protocols/store/sql.h"
+#include "report/sections/learning_section.h"
+#include "report/sections/sections.h"
+#include "report/sections/sweep_section.h"
+
+#include <string.h>
+
+static bool is_chosen(const Report *report, const Fit *fit) {
+    for (size_t i = 0; i < report->fits.count; i++) {
+        if (report->fits.items[i].label == fit->label) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A label names one fit. A model's name that is no label names every fit of that model. */
+static bool choose_named(Report *report, const char *name, Error *error) {
+    const Fits *stored = &report->stored;
+    bool is_label = false, found = false;
+    for (size_t i = 0; i < stored->count; i++) {
+        is_label = is_label || strcmp(stored->items[i].label, name) == 0;
+    }
+    Text labels = {0};
+    for (const Fit *fit = stored->items; fit < stored->items + stored->count; fit++) {
+        bool matches = strcmp(is_label ? fit->label : fit->name, name) == 0;
+        if (matches && !fit->baseline && !is_chosen(report, fit)) {
+            report->fits.items[report->fits.count++] = *fit;
+        }
+        found = found || matches;
+        text_addf(&labels, "%s'%s'", labels.length ? ", " : "", fit->label);
+    }
+    if (!found) {
+        error_at(error, ERROR_USAGE, store_path(report->store), 0, 0,
+                 "it holds no fit of '%s'; it has %s", name,
+                 labels.length ? text_string(&labels) : "none");
+    }
+    text_free(&labels);
+    return found;
+}
+
+/* Baselines are always reported, after the rule models. */
+static bool choose_fits(Report *report, Error *error) {
+    const ReportRequest *request = report->request;
+    report->fits.items = NEW_ARRAY(Fit, report->stored.count);
+    for (size_t i = 0; i < request->model_count; i++) {
+        if (!choose_named(report, request->models[i], error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < report->stored.count; i++) {
+        if (request->model_count == 0 || report->stored.items[i].baseline) {
+            report->fits.items[report->fits.count++] = report->stored.items[i];
+        }
+    }
+    return true;
+}
+
+static bool check_fits(const Report *report, Error *error) {
+    const ReportRequest *request = report->request;
+    bool has_example = !request->example;
+    for (const Fit *fit = report->fits.items; fit < report->fits.items + report->fits.count;
+         fit++) {
+        if (fit->stale && !request->allow_stale) {
+            return error_at(error, ERROR_INPUT, store_path(report->store), 0, 0,
+                            "protocols have changed since '%s' was fitted; fit it again, or pass "
+                            "--allow-stale to report the old results:\n  %s",
+                            fit->label, fit->command);
+        }
+    }
+    for (size_t i = 0;
+         !has_example && report->fits.count && i < report->fits.items[0].subject_count; i++) {
+        has_example =
+            strcmp(report->fits.items[0].subjects[i].replay->subject, request->example) == 0;
+    }
+    return has_example ||
+           error_set(error, ERROR_USAGE, "--example: no subject '%s' is in the first fit",
+                     request->example);
+}
+
+static bool load(Report *report, Error *error) {
+    const ReportRequest *request = report->request;
+    report->store =
+        store_open(request->database ? request->database : request->sweep, STORE_READ, error);
+    return report->store && fits_load(report->store, &report->stored, error) &&
+           store_list_datasets(report->store, &report->datasets, error) &&
+           sql_get_int(report->store, "SELECT count(*) FROM subject", SQL_NO_ARGS,
+                       &report->stored_subjects, error) &&
+           choose_fits(report, error) && check_fits(report, error);
+}
+
+static bool compute(Report *report, Error *error) {
+    const ReportRequest *request = report->request;
+    MeasureOptions options = {
+        {report->seed, request->resamples ? *request->resamples : BOOTSTRAP_RESAMPLES},
+        request->exclusions,
+        request->exclusion_count};
+    report->measures = measures_compute(&report->fits, &options, error);
+    if (!report->measures) {
+        return false;
+    }
+    LearningOptions learning = {.curve.bootstrap = {report->seed, request->resamples
+                                                                      ? *request->resamples
+                                                                      : CURVE_RESAMPLES},
+                                .threads = request->jobs,
+                                .progress = request->progress};
+    report->learning = learning_from_fits(&report->fits, &learning, error);
+    return report->learning != NULL;
+}
+
+static const char *stamp_for(bool simulated, bool stale) {
+    return stale       ? (simulated ? SIMULATED_STAMP "; out of date" : "Out of date")
+           : simulated ? SIMULATED_STAMP
+                       : NULL;
+}
+
+static void add_credit(Text *credit, const char *source) {
+    size_t length = strlen(source);
+    text_addf(credit, "%s%s%s", credit->length ? " " : "Data: ", source,
+              length && source[length - 1] == '.' ? "" : ".");
+}
+
+/* Credits the user's words, or else the citations of the files that the cohort came from. */
+static bool find_credit(const Report *report, Chapter *chapter, Error *error) {
+    Text credit = {0};
+    Query query =
+        sql_query(report->store,
+                  "SELECT DISTINCT citation FROM dataset WHERE citation != '' AND id IN"
+                  " (SELECT dataset_id FROM trial JOIN subject ON subject.id = subject_id"
+                  " WHERE task = ? AND subject.simulated = ?) ORDER BY citation",
+                  SQL_ARGS(sql_text(chapter->all->task), sql_int(chapter->all->simulated)));
+    if (report->request->credit) {
+        add_credit(&credit, report->request->credit);
+    }
+    while (!report->request->credit && query_next(&query)) {
+        add_credit(&credit, query_text(&query, 0));
+    }
+    chapter->credit = arena_string(report->arena, credit.bytes);
+    text_free(&credit);
+    return query_finish(&query, error);
+}
+
+static bool open_chapter(const Report *report, size_t index, Chapter *chapter, Error *error) {
+    const Measures *measures = report->measures;
+    const Cohort *all = &measures->cohorts[index];
+    const Cohort *after = measures->after_exclusion ? &measures->after_exclusion[index] : all;
+    *chapter = (Chapter){
+        report,      report->document, report->arena, all, after->excluded_count ? after : all,
+        .suffix = ""};
+    chapter->task = task_open(all->task, error);
+    if (!chapter->task) {
+        return false;
+    }
+    chapter->info = task_info(chapter->task);
+    if (measures->cohort_count > 1) {
+        const char *task =
+            *all->task == '{' || strchr(all->task, ':') ? all->task : chapter->info->name;
+        chapter->suffix = SAY(chapter, "-%s%s", safe_file_name(report->arena, task),
+                              all->simulated ? "-simulated" : "");
+    }
+    bool stale = false;
+    for (size_t i = 0; i < all->model_count; i++) {
+        chapter->rule_models += !all->models[i].fit->baseline;
+        stale = stale || all->models[i].fit->stale;
+    }
+    chapter->stamp = stamp_for(all->simulated, stale);
+    chapter->example = choose_example(chapter);
+    return find_credit(report, chapter, error);
+}
+
+/* Says it both at the top of the report and on the terminal. */
+static void warn(const Report *report, Text *notices, const char *warning) {
+    document_warning(report->document, "%s", warning);
+    prose_add_plain(notices, warning);
+    text_add_char(notices, '\n');
+}
+
+static void write_warnings(const Report *report, Text *notices) {
+    size_t simulated = 0, most_subjects = 0;
+    for (size_t i = 0; i < report->measures->cohort_count; i++) {
+        simulated += report->measures->cohorts[i].simulated;
+    }
+    if (simulated > 0) {
+        document_warning(report->document,
+                         BOLD(SIMULATED_STAMP ".") " %s protocols in this report were made by a "
+                                                   "program. They say nothing about people.",
+                         simulated == report->measures->cohort_count ? "All the" : "Some of the");
+    }
+    for (const Fit *fit = report->fits.items; fit < report->fits.items + report->fits.count;
+         fit++) {
+        most_subjects = fit->subject_count > most_subjects ? fit->subject_count : most_subjects;
+        if (fit->stale) {
+            warn(report, notices,
+                 arena_format(
+                     report->arena,
+                     BOLD("Out of date.") " Protocols have changed since " PRI_NAME
+                                          " was fitted; its results are for the earlier data.",
+                     fit->label));
+        }
+    }
+    if (most_subjects < (size_t)report->stored_subjects) {
+        warn(report, notices,
+             arena_format(report->arena,
+                          "%s The database holds %s, but no fit covers more than %zu.",
+                          BOLD("Not all subjects."),
+                          apa_count(report->arena, (size_t)report->stored_subjects, "subject"),
+                          most_subjects));
+    }
+    for (size_t i = 0; i < report->datasets.count && !report->request->credit; i++) {
+        const Dataset *dataset = &report->datasets.items[i];
+        if (!dataset->simulated && !*dataset->citation) {
+            text_add(notices, "Some data have no citation. If they are not your own, credit them "
+                              "with --credit.\n");
+            break;
+        }
+    }
+    if (!report->fits.items[report->fits.count - 1].baseline) {
+        text_add(notices, "No baseline is fitted, so the models are compared only with chance; add "
+                          "them with: subtower fit --model random,no-repeat,optimal --db DB\n");
+    }
+}
+
+static void write_learning(const Chapter *chapter) {
+    const Learning *learning = chapter->report->learning;
+    document_heading(chapter->document, 2, "Learning");
+    if (chapter->all->by_trial_count < 2) {
+        document_paragraph(chapter->document, "A single trial gives no learning curve.");
+        return;
+    }
+    if (chapter->report->measures->cohort_count == 1) {
+        write_cautions(chapter->document, learning->cautions, learning->caution_count);
+    }
+    report_add_curves(chapter->document, learning, chapter->all->task, chapter->all->simulated,
+                      chapter->suffix, &chapter->report->fits);
+}
+
+/* Those that hold only after the exclusions follow those for all moves. */
+static void write_cohort_cautions(const Chapter *chapter) {
+    const Cohort *all = chapter->all, *after = chapter->after;
+    const char **cautions =
+        ARENA_ARRAY(chapter->arena, const char *, all->caution_count + after->caution_count);
+    size_t count = 0;
+    for (; count < all->caution_count; count++) {
+        cautions[count] = all->cautions[count];
+    }
+    for (size_t i = 0; i < after->caution_count; i++) {
+        bool is_new = true;
+        for (size_t j = 0; j < all->caution_count; j++) {
+            is_new = is_new && strcmp(after->cautions[i], all->cautions[j]) != 0;
+        }
+        if (is_new) {
+            cautions[count++] = SAY(chapter, "After exclusion: %s", after->cautions[i]);
+        }
+    }
+    write_cautions(chapter->document, cautions, count);
+}
+
+static void write_chapter(const Chapter *chapter) {
+    Document *document = chapter->document;
+    const Report *report = chapter->report;
+    document_set_stamp(document, chapter->stamp);
+    document_set_credit(document, chapter->credit);
+    if (report->measures->cohort_count > 1) {
+        document_heading(document, 1, "Results: " PRI_NAME "%s", chapter->all->title,
+                         chapter->all->simulated ? " (simulated)" : "");
+    } else {
+        document_heading(document, 1, "Results");
+    }
+    write_cohort_cautions(chapter);
+    write_performance(chapter);
+    write_moves(chapter);
+    write_times(chapter);
+    write_conditions(chapter);
+    write_learning(chapter);
+    write_example(chapter);
+    write_subjects(chapter);
+    write_estimates(chapter);
+}
+
+static bool write_fits(Report *report, Text *notices, Error *error) {
+    size_t count = report->measures->cohort_count;
+    Chapter *chapters = NEW_ARRAY(Chapter, count);
+    bool ok = true, simulated = false, stale = false;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = open_chapter(report, i, &chapters[i], error);
+    }
+    for (size_t i = 0; i < report->fits.count; i++) {
+        simulated = simulated || report->fits.items[i].simulated;
+        stale = stale || report->fits.items[i].stale;
+    }
+    if (ok) {
+        write_warnings(report, notices);
+        for (size_t i = 0; i < count; i++) {
+            write_summary(&chapters[i]);
+        }
+        document_set_stamp(report->document, stamp_for(simulated, stale));
+        write_method(report, chapters);
+        for (size_t i = 0; i < count; i++) {
+            write_chapter(&chapters[i]);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        task_close(chapters[i].task);
+    }
+    free(chapters);
+    return ok && write_viewer(report, error);
+}
+
+static bool write_sweep(const Report *report, Error *error) {
+    const ReportRequest *request = report->request;
+    Store *own =
+        request->database && request->sweep ? store_open(request->sweep, STORE_READ, error) : NULL;
+    Store *store = request->database && request->sweep ? own : report->store;
+    bool found = false;
+    bool ok = store && report_add_sweep(report->document, store, request->credit, &found, error);
+    if (ok && !found && request->sweep) {
+        ok = error_at(error, ERROR_INPUT, request->sweep, 0, 0,
+                      "it holds no sweep; make one with 'subtower sweep'");
+    } else if (ok && !found && report->fits.count == 0) {
+        ok = error_at(
+            error, ERROR_INPUT, request->database, 0, 0,
+            "it holds no fit to report; make one with 'subtower fit --db DB --model ruiz-newell'");
+    }
+    store_close(own);
+    return ok;
+}
+
+static const char *default_title(const Report *report, Arena *arena) {
+    const Measures *measures = report->measures;
+    if (!measures) {
+        return "Parameter sweep";
+    }
+    for (size_t i = 1; i < measures->cohort_count; i++) {
+        if (strcmp(measures->cohorts[i].task, measures->cohorts[0].task) != 0) {
+            return "Model fits to problem-solving protocols";
+        }
+    }
+    return arena_format(arena, "Model fits to %s protocols",
+                        measures->cohort_count ? measures->cohorts[0].title : "empty");
+}
+
+static bool compose(Report *report, Text *notices, Error *error) {
+    Arena scratch = {0};
+    report->document =
+        document_new("report", report->request->title ? report->request->title
+                                                      : default_title(report, &scratch));
+    report->arena = document_arena(report->document);
+    arena_free(&scratch);
+    if ((report->measures && !write_fits(report, notices, error)) || !write_sweep(report, error)) {
+        return false;
+    }
+    write_provenance(report);
+    write_references(report);
+    if (report->measures) {
+        cJSON *results = document_results(report->document);
+        cJSON_AddItemToObject(results, "measures", measures_json(report->measures));
+        cJSON_AddItemToObject(results, "learning", learning_json(report->learning));
+    }
+    return true;
+}
+
+bool report_export(const ReportRequest *request, Text *notices, Error *error) {
+    Report report = {request, .seed = request->seed ? *request->seed : DEFAULT_SEED};
+    bool ok = load(&report, error) && (report.fits.count == 0 || compute(&report, error)) &&
+              compose(&report, notices, error) &&
+              document_export(report.document, request->directory, notices, error);
+    document_free(report.document);
+    learning_free(report.learning);
+    measures_free(report.measures);
+    free(report.fits.items);
+    fits_free(&report.stored);
+    dataset_list_free(&report.datasets);
+    store_close(report.store);
+    return ok;
+}

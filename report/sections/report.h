@@ -1,0 +1,34 @@
+/* The results section of a study, written from the fits in its database. */
+#ifndef SUBTOWER_REPORT_REPORT_H
+#define SUBTOWER_REPORT_REPORT_H
+
+#include "base/error.h"
+#include "base/progress.h"
+
+#include <stdint.h>
+
+/* Only `directory` and one of `database` and `sweep` are needed; zero gives the default. */
+typedef struct {
+    const char *database;
+    const char *sweep; /* the results of a sweep, to report after the fits or alone */
+    const char *directory;
+    const char *title;
+    const char *credit; /* for the data, beside every table and figure */
+
+    const char *const *models; /* names or labels of the fits to report; none means all */
+    size_t model_count;
+    const char *const *exclusions; /* see EXCLUSION_HELP */
+    size_t exclusion_count;
+    const char *example; /* the subject in the move-by-move figures; by default a median one */
+    bool allow_stale;    /* report, with a warning, fits whose data have since changed */
+
+    const uint64_t *seed;
+    const int *resamples;
+    int jobs;
+    const Progress *progress;
+} ReportRequest;
+
+/* Writes the report, all or nothing. Lines that the user should see are added to `notices`. */
+bool report_export(const ReportRequest *request, Text *notices, Error *error);
+
+#endif
