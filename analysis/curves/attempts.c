@@ -56,10 +56,12 @@ static void caution_about_gaps(Observations *observations, const Attempts *attem
     Ratio share = attempts_count_values(attempts, model, measure);
     bool of_free_run = *model && (measure == PRACTICE_EXCESS || measure == PRACTICE_MOVES);
     if (share.numerator < share.denominator && (share.numerator || of_free_run)) {
-        observations_caution(observations, "%s of %s lacks %.0f of %.0f trials%s.",
-                             PRACTICE_MEASURES[measure].label, *model ? model : "the subjects",
-                             share.denominator - share.numerator, share.denominator,
-                             of_free_run ? ", in which no free run reached the goal" : "");
+        observations_caution(
+            observations,
+            (CurveCaution){of_free_run ? CAUTION_GOALS_NOT_REACHED : CAUTION_TRIALS_LACKING,
+                           .about = PRACTICE_MEASURES[measure], .name = model,
+                           .count = share.denominator - share.numerator,
+                           .total = share.denominator});
     }
 }
 
@@ -79,10 +81,8 @@ static void caution_about_openings(Observations *observations, const Attempts *a
     }
     if (share.numerator > share.denominator / 2) {
         observations_caution(observations,
-                             "The very first move takes %.0f%% of the time of the subjects' first "
-                             "trials. If it includes reading the instructions, the fall in time "
-                             "after that trial is not all learning.",
-                             floor(100 * share.numerator / share.denominator));
+                             (CurveCaution){CAUTION_SLOW_OPENING, .count = share.numerator,
+                                            .total = share.denominator});
     }
 }
 
@@ -92,8 +92,7 @@ size_t attempts_observe(Observations *observations, const Attempts *attempts, co
     for (size_t i = 0; i < attempts->list.count; i++) {
         const Attempt *attempt = &attempts->list.items[i];
         CurveKey key = attempt->key;
-        key.measure = PRACTICE_MEASURES[measure].name;
-        key.label = PRACTICE_MEASURES[measure].label;
+        key.measure = PRACTICE_MEASURES[measure];
         if (!isnan(attempt->practice.values[measure])) {
             observations_add(observations, &key, attempt->subject, attempt->x,
                              attempt->practice.values[measure]);

@@ -10,9 +10,9 @@
 #include <float.h>
 
 const CurveFormInfo CURVE_FORMS[FORM_COUNT] = {
-    [FORM_POWER] = {"power", "Power", "a + b*x^(-c)", 3},
-    [FORM_EXPONENTIAL] = {"exponential", "Exponential", "a + b*exp(-c*x)", 3},
-    [FORM_APEX] = {"apex", "APEX", "a + b*exp(-c*x)*x^(-d)", 4},
+    [FORM_POWER] = {"power", 3},
+    [FORM_EXPONENTIAL] = {"exponential", 3},
+    [FORM_APEX] = {"apex", 4},
 };
 
 /* Residuals below this share of the values' spread are rounding error. The criteria take them as
@@ -203,39 +203,8 @@ static void add_points(const Problem *problem, const Solver *solver, const Solut
     }
 }
 
-static double turning_point(const CurveFit *fit) {
+double curve_turning_point(const CurveFit *fit) {
     return -fit->parameters[CURVE_D].estimate.value / fit->parameters[CURVE_C].estimate.value;
-}
-
-static const char *describe_shape(const Problem *problem, const CurveFit *fit) {
-    if (fit->turns) {
-        return arena_format(problem->arena,
-                            "The curve turns round at x = %.3g, so it is no learning curve. ",
-                            turning_point(fit));
-    }
-    return fit->parameters[CURVE_C].estimate.value < 0 && fit->form != FORM_APEX
-               ? "With c below 0 the curve never levels off. "
-               : "";
-}
-
-static const char *write_note(const Problem *problem, const Solver *solver,
-                              const Solution *solution, const CurveFit *fit) {
-    static const char *const PREDICTORS[FORM_COUNT] = {"log x", "x", "x and log x"};
-    Text note = {0};
-    text_add(&note, fit->at_bound ? "The asymptote is at its bound of 0. " : "");
-    text_add(&note, describe_shape(problem, fit));
-    if (!problem->options->zero_asymptote &&
-        solver_limit_rss(solver) < solution->rss * (1 - 1e-6)) {
-        text_addf(&note, "A linear regression on %s, which has no asymptote, fits better. ",
-                  PREDICTORS[fit->form]);
-    }
-    if (!fit->parameters[CURVE_B].estimate.defined) {
-        text_add(&note, "To get b, count x from near 1. ");
-    }
-    const char *kept =
-        note.length ? arena_substring(problem->arena, note.bytes, note.length - 1) : NULL;
-    text_free(&note);
-    return kept;
 }
 
 static CurveFit describe_fit(const Problem *problem, CurveForm form, const Solver *solver,
@@ -248,8 +217,8 @@ static CurveFit describe_fit(const Problem *problem, CurveForm form, const Solve
     score(problem, solution->rss, count_free(problem, form), &fit.aicc, &fit.bic);
     add_parameters(problem, solver, solution, &fit);
     add_points(problem, solver, solution, &fit);
-    fit.turns = form == FORM_APEX && turning_point(&fit) > fit.points[0].x &&
-                turning_point(&fit) < fit.points[CURVE_GRID_POINTS - 1].x;
+    fit.turns = form == FORM_APEX && curve_turning_point(&fit) > fit.points[0].x &&
+                curve_turning_point(&fit) < fit.points[CURVE_GRID_POINTS - 1].x;
     resample_fit(&fit, solution, &problem->levels, &problem->source, count_free(problem, form),
                  problem->options);
     for (size_t k = 0; k < CURVE_MOST_PARAMETERS; k++) {
@@ -258,7 +227,8 @@ static CurveFit describe_fit(const Problem *problem, CurveForm form, const Solve
             estimate->ci95 = (Interval){0};
         }
     }
-    fit.note = write_note(problem, solver, solution, &fit);
+    fit.line_fits_better =
+        !problem->options->zero_asymptote && solver_limit_rss(solver) < solution->rss * (1 - 1e-6);
     return fit;
 }
 
@@ -305,16 +275,12 @@ static CurveSet fit_source(Source source, const CurveOptions *options, Arena *ar
     Problem problem = {.source = source, .options = options, .arena = arena};
     gather_levels(&problem, &scratch);
     measure_spread(&problem);
-    CurveSet set = {.n = problem.n};
+    CurveSet set = {.n = problem.n, .constant = problem.constant};
     Solution solutions[FORM_COUNT] = {0};
     for (CurveForm form = 0; form < FORM_COUNT; form++) {
         set.fits[form] = fit_form(&problem, form, solutions);
     }
-    verdict_reach(&set, test_for_change(&problem, &set, solutions), arena);
-    if (problem.constant) {
-        set.verdict = VERDICT_NO_CHANGE;
-        set.conclusion = "The values do not change.";
-    }
+    verdict_reach(&set, test_for_change(&problem, &set, solutions));
     arena_free(&scratch);
     return set;
 }

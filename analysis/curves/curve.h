@@ -12,8 +12,6 @@ enum { CURVE_GRID_POINTS = 61, CURVE_RESAMPLES = 1000 };
 
 typedef struct {
     const char *name;       /* "power", "exponential", "apex" */
-    const char *label;      /* "Power", "Exponential", "APEX" */
-    const char *formula;    /* "a + b*x^(-c)" */
     size_t parameter_count; /* with a */
 } CurveFormInfo;
 
@@ -31,12 +29,12 @@ typedef struct {
 
 typedef struct {
     CurveForm form;
-    bool fitted;      /* a search was made, and `rss` is the lowest that it found */
-    bool converged;   /* it came to rest; all that follows, apart from `rss`, needs this */
-    const char *why;  /* null if it converged */
-    const char *note; /* whole sentences on what is odd about a converged fit; null if nothing */
-    bool at_bound;    /* a free asymptote came to rest at zero */
-    bool turns;       /* APEX has a peak or trough within the data, and so is never `best` */
+    bool fitted;           /* a search was made, and `rss` is the lowest that it found */
+    bool converged;        /* it came to rest; all that follows, apart from `rss`, needs this */
+    const char *why;       /* null if it converged */
+    bool at_bound;         /* a free asymptote came to rest at zero */
+    bool line_fits_better; /* the regression that the form nears as a grows without bound */
+    bool turns;            /* APEX has a peak or trough within the data, and so is never `best` */
     CurveParameter parameters[CURVE_MOST_PARAMETERS];
     double rss;
     Quantity r_squared, aicc, bic;
@@ -57,13 +55,17 @@ typedef struct {
     CurveFit fits[FORM_COUNT];
     int best; /* the CurveForm to draw: the lowest AICc, or else rss; -1 if there is none */
     CurveVerdict verdict;
-    const char *conclusion; /* the verdict as whole sentences */
+    int rival;     /* the closest other simple form; -1 if there is none */
+    bool constant; /* the values do not differ at all */
 } CurveSet;
 
 typedef struct {
     bool zero_asymptote; /* a = 0; otherwise a >= 0 */
     Bootstrap bootstrap;
 } CurveOptions;
+
+/* The x of an APEX curve's peak or trough. */
+double curve_turning_point(const CurveFit *fit);
 
 /* Fits n finite points, in any order; x may repeat. The bootstrap resamples residuals. */
 CurveSet curves_fit(const double *x, const double *y, size_t n, const CurveOptions *options,

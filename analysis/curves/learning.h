@@ -7,12 +7,9 @@
 #include "analysis/fit/fit.h"
 #include "base/progress.h"
 
-#include <cJSON.h>
-
 /* What a curve is of. Observations with equal keys make one curve. */
 typedef struct {
     const char *measure; /* "time-per-move", "excess", "cycles-per-move", or a column's name */
-    const char *label;   /* for the y axis, with its unit: "Time per move (ms)" */
     const char *task;    /* the spec; empty for a plain table */
     bool simulated;      /* the subjects are */
     const char *model;   /* a fit's label; empty for the subjects' own curve */
@@ -50,6 +47,27 @@ typedef struct {
     CurveSet group; /* fitted to the means; with one subject, that subject's */
 } LearningCurve;
 
+typedef enum {
+    CAUTION_ROWS_LEFT_OUT,     /* `count` of `total` rows lack x or `about`, from line `place` */
+    CAUTION_TWIN_NAMES,        /* `name`, and `detail` at line `place`, in the column `about` */
+    CAUTION_TRIALS_LACKING,    /* the model `name` lacks `about` in `count` of `total` trials */
+    CAUTION_GOALS_NOT_REACHED, /* the same, because its free runs failed */
+    CAUTION_SLOW_OPENING,      /* sessions' first moves took `count` of the first trials' `total` */
+    CAUTION_TRIAL_LEFT_OUT,    /* trial `place` of the model `name` ended as `detail` */
+    CAUTION_SIZES_DIFFER,      /* among the problems of the model `name`, or else of the subjects */
+    CAUTION_STALE_SUBJECTS,    /* `count` of them, in the fit `name` */
+    CAUTION_FEW_UNITS,         /* fewer than `count` subjects or points were resampled */
+    CAUTION_UNEVEN_MEANS,
+} CurveCautionKind;
+
+/* Something that a reader of the curves must know. */
+typedef struct {
+    CurveCautionKind kind;
+    const char *about, *name, *detail;
+    double count, total;
+    int place;
+} CurveCaution;
+
 typedef struct {
     CurveOptions curve;
     bool subject_intervals; /* bootstrap each subject's curves too, which is the slow part */
@@ -66,7 +84,7 @@ typedef struct {
      * figure. */
     LearningCurve *curves;
     size_t curve_count;
-    const char **cautions; /* whole sentences to print with the curves */
+    CurveCaution *cautions;
     size_t caution_count;
     Arena arena; /* with `fit_arenas`, it holds everything, strings included */
     Arena *fit_arenas;
@@ -78,8 +96,5 @@ typedef struct {
  * per move. If problems differ in their number of disks, each size gets its own curves. */
 Learning *learning_from_fits(const Fits *fits, const LearningOptions *options, Error *error);
 void learning_free(Learning *learning);
-
-/* The caller owns the result. */
-cJSON *learning_json(const Learning *learning);
 
 #endif

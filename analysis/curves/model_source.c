@@ -8,8 +8,10 @@ static void observe_run(Observations *observations, const CurveKey *key, const T
         const FreeTrial *trial = &run->items[t];
         double y = practice_of_free_trial(task, trial).values[measure];
         if (isnan(y)) {
-            observations_caution(observations, "Trial %zu of %s is left out (%s).", t + 1,
-                                 key->model, trial_outcome_name(trial->outcome));
+            observations_caution(observations,
+                                 (CurveCaution){CAUTION_TRIAL_LEFT_OUT, .name = key->model,
+                                                .detail = trial_outcome_name(trial->outcome),
+                                                .place = (int)t + 1});
         } else {
             observations_add(observations, key, "", (double)t + 1, y);
         }
@@ -17,9 +19,7 @@ static void observe_run(Observations *observations, const CurveKey *key, const T
     }
     if (sizes_differ) {
         observations_caution(observations,
-                             "The problems of %s differ in size, so its curve is not one of "
-                             "practice alone.",
-                             key->model);
+                             (CurveCaution){CAUTION_SIZES_DIFFER, .name = key->model});
     }
 }
 
@@ -31,12 +31,8 @@ bool observe_model(Observations *observations, const Model *model, const char *l
     bool done = task && free_run(model, options, task, info->trials, info->trial_count, 0, NULL,
                                  &run, error);
     if (done) {
-        CurveKey key = {PRACTICE_MEASURES[measure].name,
-                        PRACTICE_MEASURES[measure].label,
-                        task_info(task)->spec,
-                        .simulated = true,
-                        .model = label,
-                        .group = ""};
+        CurveKey key = {PRACTICE_MEASURES[measure], task_info(task)->spec, .simulated = true,
+                        .model = label, .group = ""};
         observe_run(observations, &key, task, &run, measure);
     }
     free_trials_free(&run);

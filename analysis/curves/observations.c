@@ -25,7 +25,7 @@ struct Observations {
     Learning *learning; /* its arena holds the strings */
     ARRAY(Gathered) curves;
     StringMap curve_index, ranks;
-    ARRAY(const char *) cautions;
+    ARRAY(CurveCaution) cautions;
     Text name;
 };
 
@@ -85,8 +85,7 @@ static Gathered *find_curve(Observations *observations, const CurveKey *key) {
     size_t index = rank_of(&observations->curve_index, text_string(&observations->name));
     if (index == observations->curves.count) {
         Arena *arena = &observations->learning->arena;
-        Gathered curve = {.key = {arena_string(arena, key->measure),
-                                  arena_string(arena, key->label), arena_string(arena, key->task),
+        Gathered curve = {.key = {arena_string(arena, key->measure), arena_string(arena, key->task),
                                   key->simulated, arena_string(arena, key->model),
                                   arena_string(arena, key->group)}};
         curve.measure_rank = rank_of(&observations->ranks, key->measure);
@@ -106,13 +105,12 @@ void observations_add(Observations *observations, const CurveKey *key, const cha
     ARRAY_PUSH(curve->points, (SubjectPoint){x, y, index});
 }
 
-void observations_caution(Observations *observations, const char *format, ...) {
-    Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vaddf(&text, format, arguments);
-    va_end(arguments);
-    ARRAY_PUSH(observations->cautions, arena_take_text(&observations->learning->arena, &text));
+void observations_caution(Observations *observations, CurveCaution caution) {
+    Arena *arena = &observations->learning->arena;
+    caution.about = arena_string(arena, caution.about);
+    caution.name = arena_string(arena, caution.name);
+    caution.detail = arena_string(arena, caution.detail);
+    ARRAY_PUSH(observations->cautions, caution);
 }
 
 /* ---- Arranging ---- */
@@ -325,18 +323,14 @@ static void add_cautions(Observations *observations) {
         }
     }
     if (few && learning->options.bootstrap.resamples) {
-        observations_caution(observations,
-                             "Bootstrap intervals from fewer than %d subjects, or points of one "
-                             "series, are narrower than they should be.",
-                             FEW_POINTS);
+        observations_caution(observations, (CurveCaution){CAUTION_FEW_UNITS, .count = FEW_POINTS});
     }
     if (uneven) {
-        observations_caution(observations, "Some of a group's means rest on fewer than half of its "
-                                           "subjects, and weigh as much as the others.");
+        observations_caution(observations, (CurveCaution){.kind = CAUTION_UNEVEN_MEANS});
     }
     learning->caution_count = observations->cautions.count;
     learning->cautions = arena_copy(&learning->arena, observations->cautions.items,
-                                    learning->caution_count * sizeof(const char *));
+                                    learning->caution_count * sizeof(CurveCaution));
 }
 
 Learning *observations_fit(Observations *observations, const LearningOptions *options,

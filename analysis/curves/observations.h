@@ -14,7 +14,7 @@ void observations_free(Observations *observations);
  * but the subjects' own curve comes before any model's. */
 void observations_add(Observations *observations, const CurveKey *key, const char *subject,
                       double x, double y);
-void observations_caution(Observations *observations, const char *format, ...) PRINTF_LIKE(2, 3);
+void observations_caution(Observations *observations, CurveCaution caution);
 
 /* Fits each subject and then each group, and frees the observations. */
 Learning *observations_fit(Observations *observations, const LearningOptions *options,

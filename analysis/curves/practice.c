@@ -4,25 +4,25 @@
 
 #include <string.h>
 
-const PracticeMeasureInfo PRACTICE_MEASURES[PRACTICE_MEASURE_COUNT] = {
-    [PRACTICE_TIME_PER_MOVE] = {"time-per-move", "Time per move (ms)"},
-    [PRACTICE_EXCESS] = {"excess", "Moves over the optimum"},
-    [PRACTICE_CYCLES_PER_MOVE] = {"cycles-per-move", "Decision cycles per move"},
-    [PRACTICE_TIME] = {"time", "Time per trial (ms)"},
-    [PRACTICE_MOVES] = {"moves", "Moves per trial"},
-    [PRACTICE_CYCLES] = {"cycles", "Decision cycles per trial"},
+const char *const PRACTICE_MEASURES[PRACTICE_MEASURE_COUNT] = {
+    [PRACTICE_TIME_PER_MOVE] = "time-per-move",
+    [PRACTICE_EXCESS] = "excess",
+    [PRACTICE_CYCLES_PER_MOVE] = "cycles-per-move",
+    [PRACTICE_TIME] = "time",
+    [PRACTICE_MOVES] = "moves",
+    [PRACTICE_CYCLES] = "cycles",
 };
 
 bool practice_find_measure(const char *name, PracticeMeasure *measure, Error *error) {
     for (PracticeMeasure m = 0; m < PRACTICE_MEASURE_COUNT; m++) {
-        if (strcmp(name, PRACTICE_MEASURES[m].name) == 0) {
+        if (strcmp(name, PRACTICE_MEASURES[m]) == 0) {
             *measure = m;
             return true;
         }
     }
     Text names = {0};
     for (size_t m = 0; m < PRACTICE_MEASURE_COUNT; m++) {
-        text_addf(&names, "%s%s", m ? ", " : "", PRACTICE_MEASURES[m].name);
+        text_addf(&names, "%s%s", m ? ", " : "", PRACTICE_MEASURES[m]);
     }
     error_set(error, ERROR_USAGE, "there is no measure '%s'; the measures are %s", name,
               text_string(&names));

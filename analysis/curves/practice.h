@@ -16,11 +16,8 @@ typedef enum {
     PRACTICE_MEASURE_COUNT
 } PracticeMeasure;
 
-typedef struct {
-    const char *name, *label;
-} PracticeMeasureInfo;
-
-extern const PracticeMeasureInfo PRACTICE_MEASURES[PRACTICE_MEASURE_COUNT];
+/* Their names, as --measure takes them. */
+extern const char *const PRACTICE_MEASURES[PRACTICE_MEASURE_COUNT];
 
 /* The error lists the measures. */
 bool practice_find_measure(const char *name, PracticeMeasure *measure, Error *error);

@@ -171,22 +171,21 @@ static Observations *observe_selection(const StoreReader *reader, Store *store, 
     if (!attempts_observe(observations, attempts, &reader->fits, measure)) {
         observations_free(observations);
         error_at(error, ERROR_INPUT, store_path(store), 0, 0, "no trial has a value of %s%s",
-                 PRACTICE_MEASURES[measure].name,
+                 PRACTICE_MEASURES[measure],
                  measure == PRACTICE_CYCLES || measure == PRACTICE_CYCLES_PER_MOVE
                      ? "; cycles come from 'subtower fit'"
                      : "");
         return NULL;
     }
     if (attempts_sizes_differ(attempts)) {
-        observations_caution(observations, "The problems differ in size, so the curves are not of "
-                                           "practice alone; --by size keeps the sizes apart.");
+        observations_caution(observations, (CurveCaution){.kind = CAUTION_SIZES_DIFFER});
     }
     for (size_t f = 0; f < reader->fits.count; f++) {
         size_t stale = reader->stale_subjects[f];
         if (stale) {
-            observations_caution(observations,
-                                 "%s lacks %zu subject%s whose data changed after it was fitted.",
-                                 reader->fits.items[f].label, stale, plural_ending(stale));
+            observations_caution(observations, (CurveCaution){CAUTION_STALE_SUBJECTS,
+                                                              .name = reader->fits.items[f].label,
+                                                              .count = (double)stale});
         }
     }
     return observations;

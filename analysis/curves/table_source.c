@@ -32,9 +32,10 @@ static void caution_about_twins(Observations *observations, const DataTable *tab
         }
         const char *twin = data_table_cell(&table->rows.items[first], column);
         if (*key.text && strcmp(name, twin) != 0) {
-            observations_caution(observations, "'%s' and '%s' (line %d) were kept apart in %s.",
-                                 words_excerpt(twin).text, words_excerpt(name).text,
-                                 table->rows.items[i].line, table->names[column]);
+            observations_caution(observations,
+                                 (CurveCaution){CAUTION_TWIN_NAMES, .about = table->names[column],
+                                                .name = twin, .detail = name,
+                                                .place = table->rows.items[i].line});
             break;
         }
     }
@@ -45,7 +46,7 @@ static Observations *observe_rows(const DataTable *table, const ColumnIndices *a
                                   const double *y, Error *error) {
     Observations *observations =
         observations_new(table->names[at->x], at->by == NO_COLUMN ? "" : table->names[at->by]);
-    CurveKey key = {table->names[at->y], table->names[at->y], .task = "", .model = ""};
+    CurveKey key = {table->names[at->y], .task = "", .model = ""};
     size_t missing = 0;
     int first_missing = 0;
     for (size_t i = 0; i < table->rows.count; i++) {
@@ -68,9 +69,11 @@ static Observations *observe_rows(const DataTable *table, const ColumnIndices *a
         return NULL;
     }
     if (missing) {
-        observations_caution(
-            observations, "Left out for lack of %s or %s: %zu of %zu rows, from line %d.",
-            table->names[at->x], table->names[at->y], missing, table->rows.count, first_missing);
+        observations_caution(observations,
+                             (CurveCaution){CAUTION_ROWS_LEFT_OUT, .about = table->names[at->y],
+                                            .count = (double)missing,
+                                            .total = (double)table->rows.count,
+                                            .place = first_missing});
     }
     caution_about_twins(observations, table, at->subject);
     caution_about_twins(observations, table, at->by);

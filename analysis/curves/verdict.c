@@ -1,8 +1,6 @@
 /* Criteria and weights follow Burnham & Anderson (2002), sections 2.2, 2.4 and 2.9. */
 #include "analysis/curves/verdict.h"
 
-#include "base/text.h"
-
 /* A lead in AICc of 4 makes one form about seven times as likely as the other. */
 static const double CLEAR_LEAD = 4;
 
@@ -74,53 +72,16 @@ static int closest_rival(const CurveSet *set) {
     return rival;
 }
 
-static const char *why_no_comparison(const CurveSet *set) {
-    bool searched = false;
-    for (size_t f = 0; f < FORM_COUNT; f++) {
-        searched |= set->fits[f].fitted;
-    }
-    if (set->best < 0) {
-        return searched ? "No form converged on a steady rise or fall."
-                        : "There are too few points to fit a curve.";
-    }
-    return set->fits[set->best].aicc.defined
-               ? "The power and exponential forms cannot be compared, since one has no fit."
-               : "There are too few points to tell the forms apart.";
-}
-
-static void conclude(CurveSet *set, Quantity change_p, Arena *arena) {
-    static const char *const NAMES[] = {"power", "exponential", "APEX"};
-    Quantity best = set->best < 0 ? (Quantity){0} : set->fits[set->best].aicc;
-    int rival = closest_rival(set);
-    if (change_p.defined && change_p.value >= SIGNIFICANT) {
-        set->verdict = VERDICT_NO_CHANGE;
-        set->conclusion = "No learning curve fits clearly better than a flat line.";
-        return;
-    }
-    if (!best.defined || rival < 0) {
-        set->verdict = VERDICT_NONE;
-        set->conclusion = why_no_comparison(set);
-        return;
-    }
-    double lead = set->fits[rival].aicc.value - best.value;
-    set->verdict = lead < CLEAR_LEAD ? VERDICT_UNDECIDED : VERDICT_DECIDED;
-    set->conclusion = arena_format(
-        arena,
-        lead < CLEAR_LEAD
-            ? "The data cannot tell the %s form from the %s: their AICc differ by only %.1f."
-            : "The %s form fits best: its AICc is lower than that of the %s by %.1f.",
-        NAMES[set->best], NAMES[rival], lead);
-}
-
-void verdict_reach(CurveSet *set, Quantity change_p, Arena *arena) {
+void verdict_reach(CurveSet *set, Quantity change_p) {
     add_weights(set);
     set->best = choose_best(set);
-    conclude(set, change_p, arena);
-    const CurveFit *apex = &set->fits[FORM_APEX];
-    if (apex->turns && apex->aicc.defined && set->best >= 0 &&
-        apex->aicc.value < set->fits[set->best].aicc.value) {
-        set->conclusion = arena_format(
-            arena, "%s APEX has a lower AICc, but only by turning round within the data.",
-            set->conclusion);
+    set->rival = closest_rival(set);
+    if (set->constant || (change_p.defined && change_p.value >= SIGNIFICANT)) {
+        set->verdict = VERDICT_NO_CHANGE;
+    } else if (set->best < 0 || !set->fits[set->best].aicc.defined || set->rival < 0) {
+        set->verdict = VERDICT_NONE;
+    } else {
+        double lead = set->fits[set->rival].aicc.value - set->fits[set->best].aicc.value;
+        set->verdict = lead < CLEAR_LEAD ? VERDICT_UNDECIDED : VERDICT_DECIDED;
     }
 }

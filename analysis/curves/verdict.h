@@ -8,8 +8,8 @@
  * apart. It takes the logarithm of the rss, which holds for data of any scale. */
 void verdict_score(double log_rss, size_t n, size_t parameter_count, Quantity *aicc, Quantity *bic);
 
-/* Fills in the weights, the best form, the verdict and the conclusion. `change_p` is from a test
+/* Fills in the weights, the best form, its rival and the verdict. `change_p` is from a test
  * of the curves against a flat line. */
-void verdict_reach(CurveSet *set, Quantity change_p, Arena *arena);
+void verdict_reach(CurveSet *set, Quantity change_p);
 
 #endif

@@ -91,9 +91,9 @@ static void add_panel(const Section *section, Figure *figure, size_t columns, si
     for (size_t i = 0; i < lead->mean_count; i++) {
         x.whole = x.whole && lead->means[i].x == floor(lead->means[i].x);
     }
-    Panel *panel =
-        figure_add_panel(figure, lead->key.group, x,
-                         (Axis){.label = lead->key.label, .from_zero = *lead->key.task != '\0'});
+    Panel *panel = figure_add_panel(
+        figure, lead->key.group, x,
+        (Axis){.label = curve_label(&lead->key), .from_zero = *lead->key.task != '\0'});
     panel_set_aspect(panel, columns == 2 ? 0.6 : 0.85);
     size_t models = 0;
     for (size_t i = first; i < panel_end(section, first) && models < MOST_MODELS_DRAWN; i++) {
@@ -109,9 +109,9 @@ static void draw_curves(const Section *section) {
         const CurveKey *key = &section->curves.items[i]->key;
         size_t models = panel_end(section, i) - i - !*key->model;
         panels++;
-        predicts_time = predicts_time ||
-                        (models > 0 &&
-                         strcmp(key->measure, PRACTICE_MEASURES[PRACTICE_TIME_PER_MOVE].name) == 0);
+        predicts_time =
+            predicts_time ||
+            (models > 0 && strcmp(key->measure, PRACTICE_MEASURES[PRACTICE_TIME_PER_MOVE]) == 0);
         groups += strcmp(key->measure, section->curves.items[0]->key.measure) == 0;
         most_models = models > most_models ? models : most_models;
     }
@@ -154,7 +154,7 @@ static Table *start_table(const Section *section, Table *table) {
 }
 
 static void start_row(Table *table, const LearningCurve *curve) {
-    table_text(table, PRI_NAME, curve->key.label);
+    table_text(table, PRI_NAME, curve_label(&curve->key));
     table_text(table, PRI_NAME, curve->key.group);
     table_text(table, PRI_NAME, source_of(curve));
 }
@@ -163,7 +163,7 @@ static const char *verdict_of(const CurveSet *set) {
     static const char *const verdicts[] = {[VERDICT_NONE] = "Not comparable",
                                            [VERDICT_NO_CHANGE] = "No change",
                                            [VERDICT_UNDECIDED] = "Undecided"};
-    return set->verdict == VERDICT_DECIDED ? CURVE_FORMS[set->best].label : verdicts[set->verdict];
+    return set->verdict == VERDICT_DECIDED ? FORM_WORDS[set->best].label : verdicts[set->verdict];
 }
 
 /* Adds a column for each form; a null group keeps them out of print. */
@@ -172,7 +172,7 @@ static void add_form_columns(const Section *section, Table *table, const char *k
         column.key = arena_format(section->arena, "%s_%s", CURVE_FORMS[form].name, key);
         column.heading = !column.group              ? NULL
                          : form == FORM_EXPONENTIAL ? "Exp."
-                                                    : CURVE_FORMS[form].label;
+                                                    : FORM_WORDS[form].label;
         table_add_column(table, column);
     }
 }
@@ -238,9 +238,10 @@ static void tabulate_forms(const Section *section) {
     }
 }
 
-static void add_fit_row(Table *table, const LearningCurve *curve, const CurveFit *fit) {
+static void add_fit_row(Arena *arena, Table *table, const LearningCurve *curve,
+                        const CurveFit *fit) {
     start_row(table, curve);
-    table_text(table, "%s", CURVE_FORMS[fit->form].label);
+    table_text(table, "%s", FORM_WORDS[fit->form].label);
     for (size_t i = 0; i < CURVE_MOST_PARAMETERS; i++) {
         table_quantity(table, fit->parameters[i].estimate);
         table_number(table, value_of(fit->parameters[i].standard_error));
@@ -249,7 +250,8 @@ static void add_fit_row(Table *table, const LearningCurve *curve, const CurveFit
     table_number(table, fit->fitted ? fit->rss : NAN);
     table_number(table, value_of(fit->aicc));
     table_number(table, value_of(fit->bic));
-    table_text(table, "%s", fit->why ? fit->why : fit->note ? fit->note : "");
+    const char *note = curve_note(arena, fit);
+    table_text(table, "%s", fit->why ? fit->why : note ? note : "");
 }
 
 /* In print, the first curve of each panel, in the forms that the data determine. */
@@ -293,7 +295,7 @@ static void tabulate_parameters(const Section *section, bool printed) {
     for (size_t i = 0; i < section->curves.count; i++) {
         for (CurveForm form = 0; form < FORM_COUNT; form++) {
             if (!printed || is_printed(section, i, form)) {
-                add_fit_row(table, section->curves.items[i],
+                add_fit_row(section->arena, table, section->curves.items[i],
                             &section->curves.items[i]->group.fits[form]);
             }
         }
@@ -304,7 +306,7 @@ static void narrate_curve(const Section *section, const LearningCurve *curve) {
     Arena *arena = section->arena;
     const MeanPoint *first = &curve->means[0], *last = &curve->means[curve->mean_count - 1];
     const char *subject =
-        arena_format(arena, PRI_NAME "%s" PRI_NAME "%s" PRI_NAME, curve->key.label,
+        arena_format(arena, PRI_NAME "%s" PRI_NAME "%s" PRI_NAME, curve_label(&curve->key),
                      *curve->key.group ? ", " : "", curve->key.group, *curve->key.model ? ", " : "",
                      curve->key.model);
     const char *at_first = apa_number(arena, value_of(first->mean), NUMBER_SIGNIFICANT, 3);
@@ -318,7 +320,7 @@ static void narrate_curve(const Section *section, const LearningCurve *curve) {
                       : arena_format(arena, " and %s %s %g",
                                      apa_number(arena, value_of(last->mean), NUMBER_SIGNIFICANT, 3),
                                      x, last->x),
-        curve->group.conclusion);
+        curve_conclusion(arena, &curve->group));
 }
 
 void report_add_curves(Document *document, const Learning *learning, const char *task,
@@ -382,6 +384,11 @@ const char *describe_curve_method(Arena *arena, const Learning *learning) {
         apa_count(arena, (size_t)learning->options.bootstrap.resamples, "bootstrap resample"));
 }
 
+void write_curve_cautions(Document *document, const Learning *learning) {
+    write_cautions(document, curve_cautions(document_arena(document), learning),
+                   learning->caution_count);
+}
+
 static bool is_first_of_its_task(const Learning *learning, size_t index) {
     const CurveKey *key = &learning->curves[index].key;
     for (size_t i = 0; i < index; i++) {
@@ -396,7 +403,7 @@ static bool is_first_of_its_task(const Learning *learning, size_t index) {
 void report_add_learning(Document *document, const Learning *learning) {
     Arena *arena = document_arena(document);
     document_paragraph(document, "%s", describe_curve_method(arena, learning));
-    write_cautions(document, learning->cautions, learning->caution_count);
+    write_curve_cautions(document, learning);
     size_t parts = 0;
     for (size_t i = 0; i < learning->curve_count; i++) {
         parts += is_first_of_its_task(learning, i);

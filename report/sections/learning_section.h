@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_REPORT_LEARNING_SECTION_H
 #define SUBTOWER_REPORT_LEARNING_SECTION_H
 
-#include "analysis/curves/learning.h"
+#include "report/curves/wording.h"
 #include "report/document/document.h"
 
 /* Adds the curves of one task and one kind of subject, under the document's current stamp and
@@ -13,6 +13,8 @@ void report_add_curves(Document *document, const Learning *learning, const char 
 
 /* Adds a whole account: method, cautions, and the curves of every task, stamped if simulated. */
 void report_add_learning(Document *document, const Learning *learning);
+
+void write_curve_cautions(Document *document, const Learning *learning);
 
 /* The sentences of a methods paragraph. */
 const char *describe_curve_method(Arena *arena, const Learning *learning);

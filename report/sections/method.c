@@ -227,8 +227,7 @@ static void describe_statistics(const Report *report, const Chapter *chapters) {
     document_paragraph(report->document, "%s",
                        describe_curve_method(report->arena, report->learning));
     if (report->measures->cohort_count > 1) {
-        write_cautions(report->document, report->learning->cautions,
-                       report->learning->caution_count);
+        write_curve_cautions(report->document, report->learning);
     }
     text_free(&text);
 }

@@ -233,7 +233,7 @@ static void write_learning(const Chapter *chapter) {
         return;
     }
     if (chapter->report->measures->cohort_count == 1) {
-        write_cautions(chapter->document, learning->cautions, learning->caution_count);
+        write_curve_cautions(chapter->document, learning);
     }
     report_add_curves(chapter->document, learning, chapter->all->task, chapter->all->simulated,
                       chapter->suffix, &chapter->report->fits);

@@ -1,6 +1,7 @@
 #include "report/terminal/curves.h"
 
 #include "protocols/words.h"
+#include "report/curves/wording.h"
 #include "report/document/plain_table.h"
 
 #include <string.h>
@@ -47,7 +48,7 @@ static void add_parameter(Table *table, Quantity parameter) {
 static void print_heading(const Learning *learning, const LearningCurve *curve, FILE *out) {
     const CurveKey *key = &curve->key;
     Text heading = {0};
-    text_addf(&heading, "%s against %s", key->label, learning->x_label);
+    text_addf(&heading, "%s against %s", curve_label(key), learning->x_label);
     if (*key->model) {
         text_addf(&heading, ", model %s", key->model);
     }
@@ -152,7 +153,7 @@ static void print_parameters(const CurveSet *set, FILE *out) {
         for (size_t k = 0; set->fits[f].converged && k < CURVE_FORMS[f].parameter_count; k++) {
             const CurveParameter *parameter = &set->fits[f].parameters[k];
             Interval interval = parameter->estimate.ci95;
-            table_text(table, "%s: %s", CURVE_FORMS[f].name, CURVE_FORMS[f].formula);
+            table_text(table, "%s: %s", CURVE_FORMS[f].name, FORM_WORDS[f].formula);
             table_text(table, "%c", (char)('a' + k));
             add_parameter(table, parameter->estimate);
             add_parameter(table, parameter->standard_error);
@@ -189,14 +190,15 @@ static void print_criteria(const CurveSet *set, FILE *out) {
     print_table(table, out);
 }
 
-static void print_remarks(const CurveFit *fit, FILE *out) {
+static void print_remarks(Arena *words, const CurveFit *fit, FILE *out) {
     const char *name = CURVE_FORMS[fit->form].name;
     if (!fit->converged) {
         print_line(out, "%s: %s.", name, fit->why);
         return;
     }
-    if (fit->note) {
-        print_line(out, "%s: %s", name, fit->note);
+    const char *note = curve_note(words, fit);
+    if (note) {
+        print_line(out, "%s: %s", name, note);
     }
     const CurveParameter *rate = &fit->parameters[CURVE_C];
     if (!rate->standard_error.defined) {
@@ -226,10 +228,12 @@ static void print_curve(const Learning *learning, const LearningCurve *curve, bo
     print_parameters(set, out);
     print_criteria(set, out);
     fputc('\n', out);
+    Arena words = {0};
     for (size_t f = 0; f < FORM_COUNT; f++) {
-        print_remarks(&set->fits[f], out);
+        print_remarks(&words, &set->fits[f], out);
     }
-    print_line(out, "%s", set->conclusion);
+    print_line(out, "%s", curve_conclusion(&words, set));
+    arena_free(&words);
 }
 
 void learning_print(const Learning *learning, bool each_subject, FILE *out) {
@@ -237,8 +241,11 @@ void learning_print(const Learning *learning, bool each_subject, FILE *out) {
         fputs(c ? "\n\n" : "", out);
         print_curve(learning, &learning->curves[c], each_subject, out);
     }
+    Arena words = {0};
+    const char **cautions = curve_cautions(&words, learning);
     for (size_t i = 0; i < learning->caution_count; i++) {
         fputs(i ? "" : "\n", out);
-        print_line(out, "Caution: %s", learning->cautions[i]);
+        print_line(out, "Caution: %s", cautions[i]);
     }
+    arena_free(&words);
 }

@@ -1,1 +1,1 @@
-subtower_suites(curves USES subtower_analysis)
+subtower_suites(curves USES subtower_report)

@@ -1,5 +1,5 @@
 /* Expected values are NIST's, or from nls() in R 4.2, or those that the data were made from. */
-#include "analysis/curves/curve.h"
+#include "report/curves/wording.h"
 #include "tests/support/test.h"
 
 enum { N = 12 };
@@ -46,7 +46,7 @@ TEST(estimates_and_standard_errors_agree_with_nls) {
     assert_parameters(&set.fits[FORM_APEX],
                       (double[]){2.969260655, 9.780703897, 0.286733891, 0.213370071},
                       (double[]){0.176694251, 0.495920570, 0.072215460, 0.123924391}, 1e-6);
-    ASSERT_CONTAINS(set.fits[FORM_POWER].note, "at its bound");
+    ASSERT_CONTAINS(curve_note(&arena, &set.fits[FORM_POWER]), "at its bound");
     arena_free(&arena);
 }
 
@@ -169,14 +169,15 @@ TEST(only_the_exponential_takes_x_of_zero_or_less) {
 
 TEST(too_few_points_are_reported_as_such) {
     Arena arena = {0};
-    ASSERT_CONTAINS(curves_fit(X, Y, 0, &FREE, &arena).conclusion, "too few points");
+    CurveSet none = curves_fit(X, Y, 0, &FREE, &arena);
+    ASSERT_CONTAINS(curve_conclusion(&arena, &none), "too few points");
     ASSERT_CONTAINS(curves_fit(X, Y, 3, &FREE, &arena).fits[FORM_POWER].why, "needs 4 and has 3");
     CU_ASSERT_TRUE(curves_fit(X, Y, 3, &ZERO, &arena).fits[FORM_POWER].converged);
     ASSERT_CONTAINS(curves_fit((double[]){1, 1, 1, 2, 2}, Y, 5, &FREE, &arena).fits[FORM_POWER].why,
                     "distinct x");
     CurveSet five = curves_fit(X, Y, 5, &FREE, &arena);
     CU_ASSERT_TRUE(five.fits[FORM_POWER].converged && !five.fits[FORM_POWER].aicc.defined);
-    ASSERT_CONTAINS(five.conclusion, "too few points to tell");
+    ASSERT_CONTAINS(curve_conclusion(&arena, &five), "too few points to tell");
     arena_free(&arena);
 }
 
@@ -207,7 +208,7 @@ TEST(a_bump_is_fitted_but_is_no_learning_curve) {
     Arena arena = {0};
     CurveSet set = curves_fit(X, y, N, &FREE, &arena);
     assert_parameters(&set.fits[FORM_APEX], (double[]){400, 90, 0.3, -1.5}, NULL, 1e-6);
-    ASSERT_CONTAINS(set.fits[FORM_APEX].note, "turns round at x = 5,");
+    ASSERT_CONTAINS(curve_note(&arena, &set.fits[FORM_APEX]), "turns round at x = 5,");
     CU_ASSERT_TRUE(set.best != FORM_APEX);
     arena_free(&arena);
 }
@@ -227,6 +228,6 @@ TEST(a_straight_line_is_fitted_within_the_bound_and_noted) {
     Arena arena = {0};
     CurveSet set = curves_fit(X, (double[]){9, 8, 7, 6, 5, 4, 3, 2}, 8, &FREE, &arena);
     CU_ASSERT_TRUE(set.fits[FORM_EXPONENTIAL].at_bound);
-    ASSERT_CONTAINS(set.fits[FORM_EXPONENTIAL].note, "linear regression on x");
+    ASSERT_CONTAINS(curve_note(&arena, &set.fits[FORM_EXPONENTIAL]), "linear regression on x");
     arena_free(&arena);
 }

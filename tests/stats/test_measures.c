@@ -218,7 +218,7 @@ TEST(a_reader_is_warned_when_one_pause_dominates) {
         REQUIRE(measures->cohorts[0].caution_count == 1 + paused && learning);
         ASSERT_CONTAINS(measures->cohorts[0].cautions[paused],
                         paused ? "99% of the" : "one subject");
-        ASSERT_INT(strstr(learning->cautions[0], "very first move takes 99%") != NULL, paused);
+        ASSERT_INT(learning->cautions[0].kind == CAUTION_SLOW_OPENING, paused);
         learning_free(learning);
         measures_free(measures);
     }

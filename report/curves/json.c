@@ -1,7 +1,7 @@
 /* Learning curves as JSON. docs/curves.md lists the keys. */
 #include "analysis/stats/json.h"
 
-#include "analysis/curves/learning.h"
+#include "report/curves/wording.h"
 
 #include <stdio.h>
 
@@ -71,7 +71,9 @@ static void fill_fit(cJSON *object, const CurveFit *fit) {
         add_value(errors, PARAMETER_NAMES[k], fit->parameters[k].standard_error);
         json_add_interval(intervals, PARAMETER_NAMES[k], fit->parameters[k].estimate.ci95);
     }
-    add_text(object, "note", fit->note);
+    Arena words = {0};
+    add_text(object, "note", curve_note(&words, fit));
+    arena_free(&words);
     explain_nulls(object, fit);
 }
 
@@ -91,7 +93,9 @@ static void fill_set(cJSON *object, const CurveSet *set, bool with_bands) {
                           set->best < 0 ? cJSON_CreateNull()
                                         : cJSON_CreateString(CURVE_FORMS[set->best].name));
     add_text(object, "verdict", VERDICT_NAMES[set->verdict]);
-    add_text(object, "conclusion", set->conclusion);
+    Arena words = {0};
+    add_text(object, "conclusion", curve_conclusion(&words, set));
+    arena_free(&words);
     cJSON *fits = cJSON_AddArrayToObject(object, "fits");
     for (size_t f = 0; f < FORM_COUNT; f++) {
         cJSON *fit = json_append_object(fits);
@@ -180,7 +184,9 @@ cJSON *learning_json(const Learning *learning) {
     add_text(object, "by", learning->by);
     add_text(object, "asymptote", learning->options.zero_asymptote ? "zero" : "free");
     json_add_bootstrap(object, learning->options.bootstrap);
-    json_add_strings(object, "cautions", learning->cautions, learning->caution_count);
+    Arena words = {0};
+    json_add_strings(object, "cautions", curve_cautions(&words, learning), learning->caution_count);
+    arena_free(&words);
     cJSON *curves = cJSON_AddArrayToObject(object, "curves");
     for (size_t c = 0; c < learning->curve_count; c++) {
         fill_curve(json_append_object(curves), &learning->curves[c]);
