@@ -27,7 +27,7 @@ static uint32_t record_selection(Kernel *kernel, uint32_t level) {
     uint32_t selection = instantiation_new(kernel, 0, level);
     history_allocate(kernel, selection, count);
     for (uint32_t i = 0; i < count; i++) {
-        history_record(kernel, selection, i, (Evidence){.source = reasons->items[i]});
+        history_record(kernel, selection, i, (Premise){.source = reasons->items[i]});
     }
     return selection;
 }
@@ -48,7 +48,7 @@ static uint32_t install_operator(Kernel *kernel, uint32_t level, bool explain) {
     goal->selected =
         architecture_add(kernel, goal->state, SYMBOL_OPERATOR, proposed->fields[FIELD_VALUE]);
     if (level > TOP_LEVEL) {
-        goal->proposal = evidence_for(kernel, winner);
+        goal->proposal = premise_for(kernel, winner);
         instantiation_retain(kernel, goal->proposal.source);
     }
     return proposal;

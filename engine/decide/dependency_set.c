@@ -25,17 +25,17 @@ static void depend_on(Kernel *kernel, uint32_t index, uint32_t level) {
 }
 
 /* A local element that persists has had its own reasons added; any other is traced back. */
-static void trace_back(Kernel *kernel, Evidence evidence, uint32_t level) {
-    const Wme *wme = wme_at(&kernel->memory, evidence.wme);
-    if (level_of(kernel, wme->fields[FIELD_ID]) < level || !evidence.source) {
-        depend_on(kernel, evidence.wme, level);
+static void trace_back(Kernel *kernel, Premise premise, uint32_t level) {
+    const Wme *wme = wme_at(&kernel->memory, premise.wme);
+    if (level_of(kernel, wme->fields[FIELD_ID]) < level || !premise.source) {
+        depend_on(kernel, premise.wme, level);
     } else if (wme->key == SYMBOL_OPERATOR && wme->state_level) {
         visit_supports(kernel,
                        memory_find_wme(&kernel->memory, wme->fields[FIELD_ID], SYMBOL_PROPOSED,
                                        wme->fields[FIELD_VALUE]),
                        level);
     } else if (!preference_at(kernel, wme->first_support)->o_supported) {
-        visit_supports(kernel, evidence.wme, level);
+        visit_supports(kernel, premise.wme, level);
     }
 }
 

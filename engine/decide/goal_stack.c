@@ -53,7 +53,7 @@ void goal_deselect(Kernel *kernel, uint32_t level) {
         instantiation_release(kernel, goal->proposal.source);
         instantiation_release(kernel, goal->selection);
         goal->selected = goal->selection = 0;
-        goal->proposal = (Evidence){0};
+        goal->proposal = (Premise){0};
     }
 }
 

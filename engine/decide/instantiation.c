@@ -10,7 +10,7 @@ static void drop_reference(Kernel *kernel, uint32_t instantiation) {
 
 /* A free history's first entry links the others of its length, by offset plus one. */
 static void free_history(Kernel *kernel, const Instantiation *instantiation) {
-    Evidence *history = &kernel->evidence.items[instantiation->history];
+    Premise *history = &kernel->premises.items[instantiation->history];
     for (uint32_t i = 0; i < instantiation->history_length; i++) {
         drop_reference(kernel, history[i].source);
     }
@@ -36,19 +36,19 @@ void instantiation_free(Kernel *kernel, uint32_t instantiation_index) {
     }
 }
 
-static inline Evidence present_evidence(const Kernel *kernel, uint32_t index) {
+static inline Premise present_premise(const Kernel *kernel, uint32_t index) {
     const Wme *wme = wme_at(&kernel->memory, index);
     if (wme->key == SYMBOL_OPERATOR && wme->state_level) {
-        Evidence proposal = goal_at(kernel, wme->state_level)->proposal;
-        return (Evidence){index, proposal.source, proposal.action};
+        Premise proposal = goal_at(kernel, wme->state_level)->proposal;
+        return (Premise){index, proposal.source, proposal.action};
     }
     const Preference *support = preference_at(kernel, wme->first_support);
-    return (Evidence){index, support->level > TOP_LEVEL ? support->instantiation : 0,
-                      support->action};
+    return (Premise){index, support->level > TOP_LEVEL ? support->instantiation : 0,
+                     support->action};
 }
 
-Evidence evidence_for(const Kernel *kernel, uint32_t wme) {
-    return present_evidence(kernel, wme);
+Premise premise_for(const Kernel *kernel, uint32_t wme) {
+    return present_premise(kernel, wme);
 }
 
 void history_allocate(Kernel *kernel, uint32_t instantiation_index, uint32_t length) {
@@ -60,19 +60,19 @@ void history_allocate(Kernel *kernel, uint32_t instantiation_index, uint32_t len
     instantiation->history_length = length;
     if (*first_free) {
         instantiation->history = *first_free - 1;
-        *first_free = kernel->evidence.items[instantiation->history].wme;
+        *first_free = kernel->premises.items[instantiation->history].wme;
     } else {
-        ARRAY_RESERVE(kernel->evidence, kernel->evidence.count + length);
-        instantiation->history = (uint32_t)kernel->evidence.count;
-        kernel->evidence.count += length;
+        ARRAY_RESERVE(kernel->premises, kernel->premises.count + length);
+        instantiation->history = (uint32_t)kernel->premises.count;
+        kernel->premises.count += length;
     }
 }
 
 static inline void record(Kernel *kernel, Instantiation *instantiation, uint32_t position,
-                          Evidence evidence) {
-    kernel->evidence.items[instantiation->history + position] = evidence;
-    instantiation_retain(kernel, evidence.source);
-    const Wme *wme = wme_at(&kernel->memory, evidence.wme);
+                          Premise premise) {
+    kernel->premises.items[instantiation->history + position] = premise;
+    instantiation_retain(kernel, premise.source);
+    const Wme *wme = wme_at(&kernel->memory, premise.wme);
     if (wme->fields[FIELD_ATTRIBUTE] == SYMBOL_OPERATOR &&
         wme->state_level == instantiation->level && !instantiation->selection) {
         instantiation->selection = goal_at(kernel, instantiation->level)->selection;
@@ -80,8 +80,8 @@ static inline void record(Kernel *kernel, Instantiation *instantiation, uint32_t
     }
 }
 
-void history_record(Kernel *kernel, uint32_t instantiation, uint32_t position, Evidence evidence) {
-    record(kernel, instantiation_at(kernel, instantiation), position, evidence);
+void history_record(Kernel *kernel, uint32_t instantiation, uint32_t position, Premise premise) {
+    record(kernel, instantiation_at(kernel, instantiation), position, premise);
 }
 
 void history_record_all(Kernel *kernel, uint32_t instantiation_index, const uint32_t *wmes,
@@ -89,6 +89,6 @@ void history_record_all(Kernel *kernel, uint32_t instantiation_index, const uint
     history_allocate(kernel, instantiation_index, count);
     Instantiation *instantiation = instantiation_at(kernel, instantiation_index);
     for (uint32_t i = 0; i < count; i++) {
-        record(kernel, instantiation, i, present_evidence(kernel, wmes[i]));
+        record(kernel, instantiation, i, present_premise(kernel, wmes[i]));
     }
 }

@@ -27,18 +27,18 @@ static inline void instantiation_release(Kernel *kernel, uint32_t instantiation)
     }
 }
 
-static inline Evidence *history_of(const Kernel *kernel, uint32_t instantiation) {
-    return &kernel->evidence.items[instantiation_at(kernel, instantiation)->history];
+static inline Premise *history_of(const Kernel *kernel, uint32_t instantiation) {
+    return &kernel->premises.items[instantiation_at(kernel, instantiation)->history];
 }
 
 /* What supports an element now. */
-Evidence evidence_for(const Kernel *kernel, uint32_t wme);
+Premise premise_for(const Kernel *kernel, uint32_t wme);
 
 /* Gives an instantiation a history of this length, to be filled with history_record. */
 void history_allocate(Kernel *kernel, uint32_t instantiation, uint32_t length);
 
 /* Also notes the selection of the instantiation's operator, if the element is about that. */
-void history_record(Kernel *kernel, uint32_t instantiation, uint32_t position, Evidence evidence);
+void history_record(Kernel *kernel, uint32_t instantiation, uint32_t position, Premise premise);
 
 /* Records these elements with their present support. */
 void history_record_all(Kernel *kernel, uint32_t instantiation, const uint32_t *wmes,

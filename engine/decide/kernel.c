@@ -11,7 +11,7 @@ static void start(Kernel *kernel) {
     POOL_EMPTY(kernel->preferences);
     buckets_clear(&kernel->revivable, 0);
     kernel->revivable_count = 0;
-    kernel->evidence.count = kernel->free_histories.count = kernel->goals.count = 0;
+    kernel->premises.count = kernel->free_histories.count = kernel->goals.count = 0;
     kernel->counters = (Counters){0};
     kernel->halt = HALT_NONE;
     kernel->last_fired = 0;
@@ -43,7 +43,7 @@ void kernel_unshare(Kernel *kernel) {
     productions_unshare(&kernel->productions);
     POOL_UNSHARE(kernel->instantiations);
     POOL_UNSHARE(kernel->preferences);
-    ARRAY_UNSHARE(kernel->evidence);
+    ARRAY_UNSHARE(kernel->premises);
     ARRAY_UNSHARE(kernel->free_histories);
     buckets_unshare(&kernel->revivable);
     ARRAY_UNSHARE(kernel->goals);
@@ -68,7 +68,7 @@ void kernel_free(Kernel *kernel) {
     ARRAY_FREE(kernel->functions);
     POOL_FREE(kernel->instantiations);
     POOL_FREE(kernel->preferences);
-    ARRAY_FREE(kernel->evidence);
+    ARRAY_FREE(kernel->premises);
     ARRAY_FREE(kernel->free_histories);
     buckets_free(&kernel->revivable);
     ARRAY_FREE(kernel->goals);
@@ -81,7 +81,7 @@ size_t kernel_bytes(const Kernel *kernel) {
     return memory_bytes(&kernel->memory) + rete_bytes(&kernel->rete) +
            POOL_BYTES(kernel->productions.entries) + kernel->productions.rule_bytes +
            POOL_BYTES(kernel->instantiations) + POOL_BYTES(kernel->preferences) +
-           kernel->evidence.count * sizeof(Evidence);
+           kernel->premises.count * sizeof(Premise);
 }
 
 void kernel_notify(const Kernel *kernel, const Event *event) {

@@ -39,7 +39,7 @@ typedef struct {
  * The source is 0 if there is none below the top state. */
 typedef struct {
     uint32_t wme, source, action;
-} Evidence;
+} Premise;
 
 /* A rule that has fired. Only those in substates, and justifications, keep their history.
  * One with no rule stands for the choice of an operator; its history is the reasons. */
@@ -50,7 +50,7 @@ typedef struct {
     Symbol state; /* the lowest that it matched */
     uint32_t level;
     uint32_t first_preference;
-    uint32_t history, history_length; /* in the kernel's `evidence`; one for each positive
+    uint32_t history, history_length; /* in the kernel's `premises`; one for each positive
                                          condition, then one for each element that it copied */
     uint32_t selection;               /* why the operator that it tested was chosen, or 0 */
     uint32_t note;                    /* for one operation at a time, which leaves it 0 */
@@ -81,7 +81,7 @@ typedef struct {
     Symbol state;
     Impasse impasse;           /* the one that made it */
     uint32_t selected;         /* the element (state ^operator o), or 0 */
-    Evidence proposal;         /* of the selected operator */
+    Premise proposal;          /* of the selected operator */
     uint32_t selection;        /* see Instantiation */
     uint32_t first_preference; /* of those made by rules that matched here; not kept at the top */
     uint32_t first_retraction;
@@ -109,7 +109,7 @@ typedef struct {
     ProductionMemory productions;
     POOL(Instantiation) instantiations;
     POOL(Preference) preferences;
-    ARRAY(Evidence) evidence;
+    ARRAY(Premise) premises;
     IndexList free_histories; /* by length */
     Buckets revivable;        /* instantiations by signature */
     uint32_t revivable_count;

@@ -15,7 +15,7 @@ static void mark_instantiation(Kernel *kernel, uint32_t index) {
     if (instantiation->history_length == 0) {
         return;
     }
-    const Evidence *history = history_of(kernel, index);
+    const Premise *history = history_of(kernel, index);
     for (uint32_t i = 0; i < instantiation->history_length; i++) {
         memory_mark_wme(&kernel->memory, history[i].wme);
     }

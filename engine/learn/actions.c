@@ -19,7 +19,7 @@ static Term simple_term(Episode *episode, Identity identity, Symbol value) {
 }
 
 /* Not if it builds a structure, which is among the results already, or is given a new object. */
-static bool can_call_again(const Episode *episode, const Step *step, Term term) {
+static bool can_call_again(const Episode *episode, const TracedStep *step, Term term) {
     const Call *call = &step->rule->calls[call_index(term)];
     bool can = !function_builds_structure(call->function);
     for (uint32_t i = 0; can && i < call->argument_count; i++) {
@@ -30,7 +30,7 @@ static bool can_call_again(const Episode *episode, const Step *step, Term term) 
     return can;
 }
 
-static Term copy_call(Episode *episode, const Step *step, Term term) {
+static Term copy_call(Episode *episode, const TracedStep *step, Term term) {
     const Call *call = &step->rule->calls[call_index(term)];
     size_t first = episode->draft.arguments.count;
     Term copy = draft_new_call(&episode->draft, call->function, call->argument_count, (Place){0});
@@ -45,7 +45,7 @@ static Term copy_call(Episode *episode, const Step *step, Term term) {
     return copy;
 }
 
-static Term action_term(Episode *episode, const Step *step, Term written, Symbol value) {
+static Term action_term(Episode *episode, const TracedStep *step, Term written, Symbol value) {
     if (!term_is_call(written)) {
         return simple_term(episode, identity_of(episode, step, written), value);
     }
@@ -60,7 +60,7 @@ void actions_from_results(Episode *episode) {
         Action action = {fields[FIELD_ID], fields[FIELD_ATTRIBUTE], fields[FIELD_VALUE],
                          result->referent, result->kind};
         if (episode->generalises) {
-            const Step *step = step_of(episode, result->instantiation);
+            const TracedStep *step = step_of(episode, result->instantiation);
             Action written =
                 result->action == NO_ACTION ? (Action){0} : step->rule->actions[result->action];
             action.id = action_term(episode, step, written.id, action.id);

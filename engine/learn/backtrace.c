@@ -12,7 +12,7 @@ static void visit(Episode *episode, uint32_t index) {
     }
     const Rule *rule = entry_at(episode->kernel, instantiation->rule)->rule;
     Identity first = (Identity)episode->identities.count;
-    ARRAY_PUSH(episode->steps, (Step){index, rule, first});
+    ARRAY_PUSH(episode->steps, (TracedStep){index, rule, first});
     instantiation->note = (uint32_t)episode->steps.count;
     episode->tested_quiescence |= instantiation->tested_quiescence;
     episode->tested_local_negation |= instantiation->tested_local_negation;
@@ -27,7 +27,7 @@ static void visit(Episode *episode, uint32_t index) {
 
 /* A chunk cannot test a function's value, so the value holds only if the arguments stay as they
  * were. */
-static void literalise_arguments(Episode *episode, const Step *step, Term call_term) {
+static void literalise_arguments(Episode *episode, const TracedStep *step, Term call_term) {
     const Call *call = &step->rule->calls[call_index(call_term)];
     for (uint32_t i = 0; i < call->argument_count; i++) {
         Term argument = step->rule->arguments[call->first_argument + i];
@@ -39,10 +39,10 @@ static void literalise_arguments(Episode *episode, const Step *step, Term call_t
     }
 }
 
-static void join_with_maker(Episode *episode, const Identity *identities, Evidence evidence) {
-    const Step *maker = step_of(episode, evidence.source);
+static void join_with_maker(Episode *episode, const Identity *identities, Premise premise) {
+    const TracedStep *maker = step_of(episode, premise.source);
     const Action *action =
-        evidence.action == NO_ACTION ? &(Action){0} : &maker->rule->actions[evidence.action];
+        premise.action == NO_ACTION ? &(Action){0} : &maker->rule->actions[premise.action];
     Term made[FIELD_COUNT] = {action->id, action->attribute, action->value};
     for (int field = 0; field < FIELD_COUNT; field++) {
         if (term_is_call(made[field])) {
@@ -99,24 +99,24 @@ static bool is_singleton(const Kernel *kernel, const SingletonList *singletons, 
 }
 
 static void add_ground(Episode *episode, const SingletonList *singletons,
-                       const Identity *identities, Evidence evidence) {
-    Wme *wme = wme_at(&episode->kernel->memory, evidence.wme);
+                       const Identity *identities, Premise premise) {
+    Wme *wme = wme_at(&episode->kernel->memory, premise.wme);
     if (wme->note && !episode->generalises) {
         return;
     }
     if (!wme->note) {
-        ARRAY_PUSH(episode->noted_wmes, evidence.wme);
+        ARRAY_PUSH(episode->noted_wmes, premise.wme);
     } else if (is_singleton(episode->kernel, singletons, wme)) {
         identity_join(episode, identities[FIELD_VALUE],
                       episode->grounds.items[wme->note - 1].identities[FIELD_VALUE]);
     }
     ARRAY_PUSH(episode->grounds,
-               (Ground){evidence, {identities[0], identities[1], identities[2]}, wme->note});
+               (Ground){premise, {identities[0], identities[1], identities[2]}, wme->note});
     wme->note = (uint32_t)episode->grounds.count;
 }
 
-static void trace_architectural(Episode *episode, const Step *step, const Identity *identities,
-                                uint32_t index) {
+static void trace_architectural(Episode *episode, const TracedStep *step,
+                                const Identity *identities, uint32_t index) {
     Wme *wme = wme_at(&episode->kernel->memory, index);
     if (wme->key == SYMBOL_SUPERSTATE && identities[FIELD_VALUE]) {
         if (!wme->note) {
@@ -130,7 +130,7 @@ static void trace_architectural(Episode *episode, const Step *step, const Identi
     }
 }
 
-static void trace_tests(Episode *episode, const Step *step, const Condition *condition) {
+static void trace_tests(Episode *episode, const TracedStep *step, const Condition *condition) {
     const Test *tests = &step->rule->tests[condition->first_test];
     for (uint32_t t = 0; t < condition->test_count; t++) {
         Term subject = condition->terms[tests[t].field];
@@ -149,32 +149,31 @@ static void trace_tests(Episode *episode, const Step *step, const Condition *con
     }
 }
 
-static void trace_condition(Episode *episode, const SingletonList *singletons, const Step *step,
-                            const Condition *condition, Evidence evidence) {
+static void trace_condition(Episode *episode, const SingletonList *singletons,
+                            const TracedStep *step, const Condition *condition, Premise premise) {
     const Kernel *kernel = episode->kernel;
     Identity identities[FIELD_COUNT];
     for (int field = 0; field < FIELD_COUNT; field++) {
         identities[field] = identity_of(episode, step, condition->terms[field]);
     }
-    if (level_of(kernel, wme_at(&kernel->memory, evidence.wme)->fields[FIELD_ID]) <
-        episode->level) {
-        add_ground(episode, singletons, identities, evidence);
-    } else if (instantiation_at(kernel, evidence.source)->level == episode->level) {
-        visit(episode, evidence.source);
+    if (level_of(kernel, wme_at(&kernel->memory, premise.wme)->fields[FIELD_ID]) < episode->level) {
+        add_ground(episode, singletons, identities, premise);
+    } else if (instantiation_at(kernel, premise.source)->level == episode->level) {
+        visit(episode, premise.source);
         if (episode->generalises) {
-            join_with_maker(episode, identities, evidence);
+            join_with_maker(episode, identities, premise);
         }
     } else {
-        trace_architectural(episode, step, identities, evidence.wme);
+        trace_architectural(episode, step, identities, premise.wme);
     }
     if (episode->generalises) {
         trace_tests(episode, step, condition);
     }
 }
 
-static void trace_step(Episode *episode, const SingletonList *singletons, Step step) {
+static void trace_step(Episode *episode, const SingletonList *singletons, TracedStep step) {
     const Instantiation *instantiation = instantiation_at(episode->kernel, step.instantiation);
-    const Evidence *history = history_of(episode->kernel, step.instantiation);
+    const Premise *history = history_of(episode->kernel, step.instantiation);
     if (!step.rule) {
         for (uint32_t i = 0; i < instantiation->history_length; i++) {
             visit(episode, history[i].source);

@@ -17,7 +17,7 @@ typedef ARRAY(Singleton) SingletonList;
 void backtrace_results(Episode *episode, const SingletonList *singletons);
 
 /* The step of an instantiation that the backtrace went through. */
-static inline const Step *step_of(const Episode *episode, uint32_t instantiation) {
+static inline const TracedStep *step_of(const Episode *episode, uint32_t instantiation) {
     return &episode->steps.items[instantiation_at(episode->kernel, instantiation)->note - 1];
 }
 

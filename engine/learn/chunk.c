@@ -129,8 +129,8 @@ static Rule *freeze(Learner *learner, RuleKind kind, Symbol source_name) {
 static void list_matched(Episode *episode) {
     const IndexList *order = &episode->draft.order;
     for (size_t i = 0; i < order->count; i++) {
-        if (episode->evidence.items[order->items[i]].wme) {
-            ARRAY_PUSH(episode->stack, episode->evidence.items[order->items[i]].wme);
+        if (episode->premises.items[order->items[i]].wme) {
+            ARRAY_PUSH(episode->stack, episode->premises.items[order->items[i]].wme);
         }
     }
 }
@@ -158,10 +158,10 @@ static uint32_t instantiate(Episode *episode, RuleId id) {
     uint32_t index = instantiation_new(kernel, id, level);
     history_allocate(kernel, index, rule->positive_count);
     for (uint32_t i = 0, position = 0; i < episode->draft.order.count; i++) {
-        Evidence evidence = episode->evidence.items[episode->draft.order.items[i]];
-        if (evidence.wme) {
-            evidence.source = level > TOP_LEVEL ? evidence.source : 0;
-            history_record(kernel, index, position++, evidence);
+        Premise premise = episode->premises.items[episode->draft.order.items[i]];
+        if (premise.wme) {
+            premise.source = level > TOP_LEVEL ? premise.source : 0;
+            history_record(kernel, index, position++, premise);
         }
     }
     uint32_t token = find_own_match(episode, id);

@@ -17,7 +17,7 @@ static bool repeats_earlier(Episode *episode, const Ground *ground) {
 void conditions_from_grounds(Episode *episode) {
     for (size_t i = 0; i < episode->grounds.count; i++) {
         Ground *ground = &episode->grounds.items[i];
-        const Symbol *fields = wme_at(&episode->kernel->memory, ground->evidence.wme)->fields;
+        const Symbol *fields = wme_at(&episode->kernel->memory, ground->premise.wme)->fields;
         Term terms[FIELD_COUNT];
         for (int field = 0; field < FIELD_COUNT; field++) {
             ground->identities[field] = identity_root(episode, ground->identities[field]);
@@ -25,13 +25,14 @@ void conditions_from_grounds(Episode *episode) {
                                               fields[FIELD_ATTRIBUTE]);
         }
         if (!repeats_earlier(episode, ground)) {
-            draft_add_ground(episode, terms, ground->evidence);
+            draft_add_ground(episode, terms, ground->premise);
         }
     }
 }
 
 /* Its own variables are linked by its other members, or else were unlinked in the rule too. */
-static bool is_about_grounds(const Episode *episode, const Step *step, const Condition *negation) {
+static bool is_about_grounds(const Episode *episode, const TracedStep *step,
+                             const Condition *negation) {
     const Memory *memory = &episode->kernel->memory;
     for (const Condition *condition = negation; condition <= negation + negation->members;
          condition++) {
@@ -45,7 +46,7 @@ static bool is_about_grounds(const Episode *episode, const Step *step, const Con
 
 typedef struct {
     Episode *episode;
-    const Step *step;
+    const TracedStep *step;
     size_t first_variable; /* the negation's own start here, one for each term on the stack */
 } Negation;
 
@@ -92,7 +93,7 @@ static void copy_member(const Negation *negation, const Condition *from) {
     }
     to.test_count = (uint32_t)draft->tests.count - to.first_test;
     ARRAY_PUSH(draft->conditions, to);
-    ARRAY_PUSH(negation->episode->evidence, (Evidence){0});
+    ARRAY_PUSH(negation->episode->premises, (Premise){0});
 }
 
 /* Terms are alike if equal, or if they are the same own variable of each negation. */
@@ -117,15 +118,15 @@ static bool members_alike(const Draft *draft, const Condition *a, size_t a_first
     return alike;
 }
 
-/* The evidence of a negation holds, as its `action`, the number of its first own variable. */
+/* The premise of a negation holds, as its `action`, the number of its first own variable. */
 static bool repeats_a_negation(const Episode *episode, uint32_t first_negation, uint32_t last) {
     const Condition *conditions = episode->draft.conditions.items;
-    const Evidence *evidence = episode->evidence.items;
+    const Premise *premises = episode->premises.items;
     for (uint32_t at = first_negation; at < last; at = condition_after(conditions, at)) {
         bool alike = true;
         for (uint32_t i = 0; alike && i <= conditions[last].members; i++) {
-            alike = members_alike(&episode->draft, &conditions[at + i], evidence[at].action,
-                                  &conditions[last + i], evidence[last].action);
+            alike = members_alike(&episode->draft, &conditions[at + i], premises[at].action,
+                                  &conditions[last + i], premises[last].action);
         }
         if (alike) {
             return true;
@@ -134,7 +135,7 @@ static bool repeats_a_negation(const Episode *episode, uint32_t first_negation, 
     return false;
 }
 
-static void add_negation(Episode *episode, const Step *step, const Condition *from,
+static void add_negation(Episode *episode, const TracedStep *step, const Condition *from,
                          uint32_t first_negation) {
     Draft *draft = &episode->draft;
     Negation negation = {episode, step, draft->variables.count};
@@ -144,9 +145,9 @@ static void add_negation(Episode *episode, const Step *step, const Condition *fr
         copy_member(&negation, from + i);
     }
     episode->stack.count = 0;
-    episode->evidence.items[index].action = (uint32_t)negation.first_variable;
+    episode->premises.items[index].action = (uint32_t)negation.first_variable;
     if (repeats_a_negation(episode, first_negation, index)) {
-        draft->conditions.count = episode->evidence.count = index;
+        draft->conditions.count = episode->premises.count = index;
         draft->variables.count = episode->values.count = negation.first_variable;
         draft->tests.count = tests_before;
     }
@@ -155,7 +156,7 @@ static void add_negation(Episode *episode, const Step *step, const Condition *fr
 void conditions_from_negations(Episode *episode) {
     uint32_t first_negation = (uint32_t)episode->draft.conditions.count;
     for (size_t s = 0; s < episode->steps.count; s++) {
-        const Step *step = &episode->steps.items[s];
+        const TracedStep *step = &episode->steps.items[s];
         const Rule *rule = step->rule;
         for (uint32_t i = 0; rule && rule->has_negation && i < rule->condition_count;
              i = condition_after(rule->conditions, i)) {

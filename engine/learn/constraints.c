@@ -3,7 +3,7 @@
 #include "engine/learn/variablise.h"
 
 /* The variable of an identity, if the rule has one. */
-static Term own_variable(const Episode *episode, const Step *step, Term term) {
+static Term own_variable(const Episode *episode, const TracedStep *step, Term term) {
     return episode->identities.items[identity_root(episode, identity_of(episode, step, term))]
         .variable;
 }
@@ -35,7 +35,7 @@ static void add_test(Draft *draft, size_t first, Test test) {
 }
 
 /* The other side of a comparison is a variable or a constant, never an identifier left unbound. */
-static void add_comparison(Episode *episode, size_t first, Test test, const Step *step,
+static void add_comparison(Episode *episode, size_t first, Test test, const TracedStep *step,
                            Term other) {
     Symbol value = step_value(episode, step, other);
     test.operand = own_variable(episode, step, other);
@@ -82,7 +82,7 @@ static void constrain_variable(Episode *episode, size_t first, Term variable, ui
     bool has_disjunction = false;
     for (size_t i = 0; i < episode->constraints.count; i++) {
         const Constraint *constraint = &episode->constraints.items[i];
-        const Step *step = &episode->steps.items[constraint->step];
+        const TracedStep *step = &episode->steps.items[constraint->step];
         const Test *test = constraint->test;
         Term subject = own_variable(episode, step, constraint->subject);
         if (subject == variable && test->kind != TEST_ONE_OF) {
@@ -106,14 +106,14 @@ void constraints_enforce(Episode *episode) {
     while (status->count < draft->variables.count) {
         ARRAY_PUSH(*status, ONLY_AN_OBJECT);
     }
-    for (size_t i = 0; i < draft->conditions.count && episode->evidence.items[i].wme; i++) {
+    for (size_t i = 0; i < draft->conditions.count && episode->premises.items[i].wme; i++) {
         for (int field = FIELD_ATTRIBUTE; field < FIELD_COUNT; field++) {
             if (symbol_is_variable(draft->conditions.items[i].terms[field])) {
                 status->items[symbol_index(draft->conditions.items[i].terms[field])] = ALSO_A_VALUE;
             }
         }
     }
-    for (size_t i = 0; i < draft->conditions.count && episode->evidence.items[i].wme; i++) {
+    for (size_t i = 0; i < draft->conditions.count && episode->premises.items[i].wme; i++) {
         Condition *condition = &draft->conditions.items[i];
         condition->first_test = (uint32_t)draft->tests.count;
         for (int field = 0; field < FIELD_COUNT; field++) {

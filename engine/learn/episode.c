@@ -10,7 +10,7 @@ void episode_begin(Episode *episode, Kernel *kernel, uint32_t level) {
     episode->tested_quiescence = episode->tested_local_negation = episode->unconnected = false;
     episode->results.count = episode->steps.count = episode->identities.count =
         episode->grounds.count = 0;
-    episode->constraints.count = episode->evidence.count = episode->values.count = 0;
+    episode->constraints.count = episode->premises.count = episode->values.count = 0;
     ARRAY_PUSH(episode->identities, (IdentityNode){LITERAL, NO_SYMBOL});
     draft_clear(&episode->draft);
     text_truncate(&episode->built_from, 0);
@@ -42,14 +42,14 @@ void episode_free(Episode *episode) {
     ARRAY_FREE(episode->noted_wmes);
     ARRAY_FREE(episode->noted_identifiers);
     ARRAY_FREE(episode->stack);
-    ARRAY_FREE(episode->evidence);
+    ARRAY_FREE(episode->premises);
     ARRAY_FREE(episode->values);
     draft_free(&episode->draft);
     text_free(&episode->built_from);
     text_free(&episode->dropped);
 }
 
-Symbol step_value(const Episode *episode, const Step *step, Term term) {
+Symbol step_value(const Episode *episode, const TracedStep *step, Term term) {
     if (!symbol_is_variable(term)) {
         return term;
     }

@@ -26,11 +26,11 @@ typedef struct {
     uint32_t instantiation;
     const Rule *rule;
     Identity first_identity;
-} Step;
+} TracedStep;
 
 /* A condition of the derivation that tested a higher state. */
 typedef struct {
-    Evidence evidence;
+    Premise premise;
     Identity identities[FIELD_COUNT];
     uint32_t previous_of_wme; /* from 1 */
 } Ground;
@@ -48,14 +48,14 @@ typedef struct {
     bool generalises, explains;
     bool tested_quiescence, tested_local_negation, unconnected;
     IndexList results; /* preferences */
-    ARRAY(Step) steps;
+    ARRAY(TracedStep) steps;
     ARRAY(IdentityNode) identities;
     ARRAY(Ground) grounds;
     ARRAY(Constraint) constraints;
     IndexList noted_wmes, noted_identifiers, stack;
     Draft draft;
-    ARRAY(Evidence) evidence; /* for each condition of the draft; empty for a negation */
-    ARRAY(Symbol) values;     /* for each variable of the draft, what it matched, if anything */
+    ARRAY(Premise) premises; /* for each condition of the draft; empty for a negation */
+    ARRAY(Symbol) values;    /* for each variable of the draft, what it matched, if anything */
     Text built_from, dropped;
 } Episode;
 
@@ -93,13 +93,13 @@ static inline void identity_join(Episode *episode, Identity a, Identity b) {
 }
 
 /* Of a constant or variable in a step's rule. */
-static inline Identity identity_of(const Episode *episode, const Step *step, Term term) {
+static inline Identity identity_of(const Episode *episode, const TracedStep *step, Term term) {
     return episode->generalises && symbol_is_variable(term)
                ? step->first_identity + symbol_index(term)
                : LITERAL;
 }
 
 /* A constant, or what a variable of the step's positive conditions matched; otherwise NO_SYMBOL. */
-Symbol step_value(const Episode *episode, const Step *step, Term term);
+Symbol step_value(const Episode *episode, const TracedStep *step, Term term);
 
 #endif

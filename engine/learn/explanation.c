@@ -2,7 +2,7 @@
 
 #include "engine/decide/instantiation.h"
 
-void explain_step(Episode *episode, const Step *step) {
+void explain_step(Episode *episode, const TracedStep *step) {
     if (!episode->explains) {
         return;
     }
@@ -16,7 +16,7 @@ void explain_step(Episode *episode, const Step *step) {
     text_add_char(&episode->built_from, '\n');
 }
 
-void explain_dropped_wme(Episode *episode, const Step *step, uint32_t wme) {
+void explain_dropped_wme(Episode *episode, const TracedStep *step, uint32_t wme) {
     if (episode->explains) {
         text_addf(&episode->dropped, "%s: ", step->rule->heading.name);
         memory_write_wme(&episode->kernel->memory, wme, &episode->dropped);
@@ -24,7 +24,7 @@ void explain_dropped_wme(Episode *episode, const Step *step, uint32_t wme) {
     }
 }
 
-static void write_term(Episode *episode, const Step *step, Term term) {
+static void write_term(Episode *episode, const TracedStep *step, Term term) {
     Symbol value = step_value(episode, step, term);
     if (value) {
         memory_write_symbol(&episode->kernel->memory, value, &episode->dropped);
@@ -37,7 +37,7 @@ static void write_term(Episode *episode, const Step *step, Term term) {
     text_addf(&episode->dropped, "<%s>", name && !strchr(name, '*') ? name : "any");
 }
 
-void explain_dropped_negation(Episode *episode, const Step *step, const Condition *negation) {
+void explain_dropped_negation(Episode *episode, const TracedStep *step, const Condition *negation) {
     static const char *const before[] = {"(", " ^", " "};
     if (!episode->explains) {
         return;

@@ -4,8 +4,8 @@
 
 #include "engine/learn/episode.h"
 
-void explain_step(Episode *episode, const Step *step);
-void explain_dropped_wme(Episode *episode, const Step *step, uint32_t wme);
-void explain_dropped_negation(Episode *episode, const Step *step, const Condition *negation);
+void explain_step(Episode *episode, const TracedStep *step);
+void explain_dropped_wme(Episode *episode, const TracedStep *step, uint32_t wme);
+void explain_dropped_negation(Episode *episode, const TracedStep *step, const Condition *negation);
 
 #endif

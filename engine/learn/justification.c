@@ -46,7 +46,7 @@ uint64_t justification_fingerprint(const Episode *episode) {
     const Kernel *kernel = episode->kernel;
     uint64_t sum = 0;
     for (size_t i = 0; i < episode->draft.conditions.count; i++) {
-        uint32_t wme = episode->evidence.items[i].wme;
+        uint32_t wme = episode->premises.items[i].wme;
         sum += hash_mix(wme ? wme : hash_negation(episode, &episode->draft.conditions.items[i]));
     }
     for (size_t i = 0; i < episode->results.count; i++) {

@@ -47,12 +47,12 @@ static void add_link(Episode *episode, uint32_t link, Term value) {
                 : variablise_binding(episode, LITERAL, fields[field], fields[FIELD_ATTRIBUTE]);
     }
     for (size_t i = 0; i < episode->draft.conditions.count; i++) {
-        if (episode->evidence.items[i].wme == link &&
+        if (episode->premises.items[i].wme == link &&
             memcmp(episode->draft.conditions.items[i].terms, terms, sizeof terms) == 0) {
             return;
         }
     }
-    draft_add_ground(episode, terms, evidence_for(episode->kernel, link));
+    draft_add_ground(episode, terms, premise_for(episode->kernel, link));
 }
 
 /* A state is reached through ^superstate from the one below it. */

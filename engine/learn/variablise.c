@@ -44,9 +44,9 @@ Term variablise_binding(Episode *episode, Identity identity, Symbol value, Symbo
     return term;
 }
 
-void draft_add_ground(Episode *episode, const Term *terms, Evidence evidence) {
-    bool acceptable = wme_at(&episode->kernel->memory, evidence.wme)->key == SYMBOL_PROPOSED;
+void draft_add_ground(Episode *episode, const Term *terms, Premise premise) {
+    bool acceptable = wme_at(&episode->kernel->memory, premise.wme)->key == SYMBOL_PROPOSED;
     ARRAY_PUSH(episode->draft.conditions,
                (Condition){.terms = {terms[0], terms[1], terms[2]}, .acceptable = acceptable});
-    ARRAY_PUSH(episode->evidence, evidence);
+    ARRAY_PUSH(episode->premises, premise);
 }

@@ -24,6 +24,6 @@ static inline Term variablise_use(const Episode *episode, Identity identity, Sym
 Term variablise_fresh(Episode *episode, char letter);
 
 /* Adds a positive condition to the draft, with no tests. */
-void draft_add_ground(Episode *episode, const Term *terms, Evidence evidence);
+void draft_add_ground(Episode *episode, const Term *terms, Premise premise);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct {
     bool board_is_known, is_numbered;
     const Record *last_move, *first_illegal;
     size_t illegal_count;
-} Replay;
+} Referee;
 
 /* ---- The problem ---- */
 
@@ -132,15 +132,15 @@ static bool find_problem(Reading *reading, const Draft *draft, Tally *tally, Sta
 
 /* ---- The steps ---- */
 
-static bool parse_move(Replay *replay, const Record *record, Move *move) {
-    Reading *reading = replay->reading;
+static bool parse_move(Referee *referee, const Record *record, Move *move) {
+    Reading *reading = referee->reading;
     if (!is_given(record->from) || !is_given(record->to)) {
         return reading_problem(reading, record->line, "the move has no '%s' %s",
                                is_given(record->from) ? "to" : "from",
-                               task_info(replay->trial->task)->place_noun);
+                               task_info(referee->trial->task)->place_noun);
     }
-    const Task *task = replay->trial->task;
-    const State *board = &replay->trial->end;
+    const Task *task = referee->trial->task;
+    const State *board = &referee->trial->end;
     Error error;
     if (task_parse_columns(task, board, record->disk, record->from, record->to, move, &error)) {
         return true;
@@ -174,16 +174,16 @@ static bool only_disk_is_wrong(const Trial *trial, const Move *move) {
     return move->part_count == 1 && task_apply(trial->task, &board, &top, NULL);
 }
 
-static void report_illegal(Replay *replay, const Record *record, const Move *move,
+static void report_illegal(Referee *referee, const Record *record, const Move *move,
                            const char *rule) {
-    const Trial *trial = replay->trial;
+    const Trial *trial = referee->trial;
     Text what = {0};
     Text picture = {0};
     task_print_move(trial->task, move, &what);
     text_addf(&what, " on the board ");
     task_print_state(trial->task, &trial->end, &what);
-    if (replay->first_illegal) {
-        text_addf(&what, " (if line %d changed nothing)", replay->first_illegal->line);
+    if (referee->first_illegal) {
+        text_addf(&what, " (if line %d changed nothing)", referee->first_illegal->line);
     } else {
         task_draw(trial->task, &trial->end, &picture);
         if (only_disk_is_wrong(trial, move)) {
@@ -192,40 +192,40 @@ static void report_illegal(Replay *replay, const Record *record, const Move *mov
         }
         text_add(&picture, "If the subject really tried this, --illegal attempt keeps it.\n");
     }
-    Findings *findings = replay->reading->findings;
-    Finding *finding = findings_add(findings, true, replay->reading->file->path, record->line,
+    Findings *findings = referee->reading->findings;
+    Finding *finding = findings_add(findings, true, referee->reading->file->path, record->line,
                                     "illegal move %s: %s%s", text_string(&what), rule,
-                                    replay->first_illegal ? "" : task_advice(replay->draft));
+                                    referee->first_illegal ? "" : task_advice(referee->draft));
     if (finding) {
         finding->picture = arena_string(&findings->arena, picture.bytes);
     }
     text_free(&what);
     text_free(&picture);
-    replay->first_illegal = replay->first_illegal ? replay->first_illegal : record;
-    replay->board_is_known = ++replay->illegal_count < MOST_ILLEGAL_LISTED;
+    referee->first_illegal = referee->first_illegal ? referee->first_illegal : record;
+    referee->board_is_known = ++referee->illegal_count < MOST_ILLEGAL_LISTED;
 }
 
 /* A doubled row must be caught before it can pass for an illegal attempt. */
-static bool check_number(Replay *replay, const Record *record, StepKind kind) {
-    const Record *last = replay->last_move;
+static bool check_number(Referee *referee, const Record *record, StepKind kind) {
+    const Record *last = referee->last_move;
     if (kind == STEP_PUT_BACK || (kind == STEP_ILLEGAL && record->marked_illegal)) {
         return true;
     }
-    if (kind == STEP_MOVE && replay->is_numbered && record->number == NO_NUMBER) {
-        return reading_problem(replay->reading, record->line,
+    if (kind == STEP_MOVE && referee->is_numbered && record->number == NO_NUMBER) {
+        return reading_problem(referee->reading, record->line,
                                "this move has no number, though others in its trial have");
     }
     return !last || record->number == NO_NUMBER || record->number != last->number ||
            reading_problem(
-               replay->reading, record->line,
+               referee->reading, record->line,
                "this row has the same subject, trial and move as line %d; if trials are "
                "numbered within sessions or blocks, give --map trial=COLUMN+COLUMN",
                last->line);
 }
 
 /* Sets the step's kind. Fails if the step is not to be kept. */
-static bool judge(Replay *replay, const Record *record, Step *step) {
-    const Trial *trial = replay->trial;
+static bool judge(Referee *referee, const Record *record, Step *step) {
+    const Trial *trial = referee->trial;
     State after = trial->end;
     Error rule;
     if (task_apply(trial->task, &after, &step->move, &rule)) {
@@ -233,40 +233,40 @@ static bool judge(Replay *replay, const Record *record, Step *step) {
     } else {
         step->kind = is_put_back(trial, &step->move) ? STEP_PUT_BACK : STEP_ILLEGAL;
     }
-    if (!check_number(replay, record, step->kind)) {
-        return replay->board_is_known = false;
+    if (!check_number(referee, record, step->kind)) {
+        return referee->board_is_known = false;
     }
     if (step->kind == STEP_ILLEGAL && !record->marked_illegal &&
-        !replay->reading->settings->keep_illegal) {
-        report_illegal(replay, record, &step->move, rule.message);
+        !referee->reading->settings->keep_illegal) {
+        report_illegal(referee, record, &step->move, rule.message);
         return false;
     }
-    replay->tally->actions++;
-    replay->tally->attempts += step->kind == STEP_ILLEGAL;
-    replay->tally->wrongly_marked += step->kind == STEP_MOVE && record->marked_illegal;
+    referee->tally->actions++;
+    referee->tally->attempts += step->kind == STEP_ILLEGAL;
+    referee->tally->wrongly_marked += step->kind == STEP_MOVE && record->marked_illegal;
     return true;
 }
 
-static void replay_record(Replay *replay, const Record *record) {
+static void replay_record(Referee *referee, const Record *record) {
     Step step = {.kind = record->put_back ? STEP_PUT_BACK : STEP_REMARK,
                  .number = record->number == NO_NUMBER ? 0 : record->number,
                  .row_ms = record->time_ms};
     if (record->unreadable ||
-        (record_has_move(record) && !parse_move(replay, record, &step.move))) {
-        replay->board_is_known = false;
+        (record_has_move(record) && !parse_move(referee, record, &step.move))) {
+        referee->board_is_known = false;
     }
-    if (!replay->board_is_known || (record_has_move(record) && !judge(replay, record, &step))) {
+    if (!referee->board_is_known || (record_has_move(record) && !judge(referee, record, &step))) {
         return;
     }
-    replay->tally->numbered_remarks += step.kind == STEP_REMARK && step.number > 0;
+    referee->tally->numbered_remarks += step.kind == STEP_REMARK && step.number > 0;
     if (step.kind == STEP_MOVE) {
-        replay->last_move = record;
-        step.number = replay->is_numbered ? step.number : (int)replay->trial->moves.count + 1;
+        referee->last_move = record;
+        step.number = referee->is_numbered ? step.number : (int)referee->trial->moves.count + 1;
     }
     for (size_t i = 0; i < record->field_count; i++) {
-        step_add_field(replay->protocol, &step, record->fields[i].name, record->fields[i].value);
+        step_add_field(referee->protocol, &step, record->fields[i].name, record->fields[i].value);
     }
-    trial_add_step(replay->trial, &step, NULL);
+    trial_add_step(referee->trial, &step, NULL);
 }
 
 static void replay_draft(Reading *reading, const Draft *draft, Protocol *protocol, Tally *tally) {
@@ -284,12 +284,12 @@ static void replay_draft(Reading *reading, const Draft *draft, Protocol *protoco
     }
     Trial *trial = protocol_add_trial(protocol, first->trial + offset, draft->task, &start, &goal);
     ARRAY_PUSH(reading->file->sources, (TrialSource){first->line, first->origin});
-    Replay replay = {reading, draft, tally, protocol, trial, .board_is_known = !draft->is_broken};
+    Referee referee = {reading, draft, tally, protocol, trial, .board_is_known = !draft->is_broken};
     for (size_t i = 0; i < draft->count; i++) {
-        replay.is_numbered |= draft->records[i]->number != NO_NUMBER;
+        referee.is_numbered |= draft->records[i]->number != NO_NUMBER;
     }
     for (size_t i = 0; i < draft->count; i++) {
-        replay_record(&replay, draft->records[i]);
+        replay_record(&referee, draft->records[i]);
     }
     tally->assumed_problems += goal_is_assumed;
     tally->solved_assumed += goal_is_assumed && trial_is_solved(trial);

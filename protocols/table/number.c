@@ -135,10 +135,10 @@ typedef struct {
     bool whole;                   /* some cell has no mark */
     const DataTableRow *doubtful; /* the first row that can be read in two ways */
     char doubtful_mark;
-} Evidence;
+} DecimalClues;
 
-static Evidence gather_evidence(const DataTable *table, int column) {
-    Evidence evidence = {0};
+static DecimalClues gather_clues(const DataTable *table, int column) {
+    DecimalClues clues = {0};
     for (size_t r = 0; r < table->rows.count; r++) {
         Numeral numeral;
         bool doubtful = false;
@@ -147,23 +147,23 @@ static Evidence gather_evidence(const DataTable *table, int column) {
             continue;
         }
         char mark = shown_decimal(&numeral, &doubtful);
-        if (doubtful && !evidence.doubtful) {
-            evidence.doubtful = &table->rows.items[r];
-            evidence.doubtful_mark = mark;
+        if (doubtful && !clues.doubtful) {
+            clues.doubtful = &table->rows.items[r];
+            clues.doubtful_mark = mark;
         }
         bool certain = mark && !doubtful && numeral_value(&numeral, mark, &value);
-        evidence.point |= certain && mark == '.';
-        evidence.comma |= certain && mark == ',';
-        evidence.whole |= !mark;
+        clues.point |= certain && mark == '.';
+        clues.comma |= certain && mark == ',';
+        clues.whole |= !mark;
     }
-    return evidence;
+    return clues;
 }
 
 /* For a column in which every mark is doubtful. Returns 0 if the doubt remains. Semicolons are
  * what spreadsheets write where the decimal mark is a comma. */
-static char customary_decimal(char separator, const Evidence *evidence, Magnitude magnitude) {
-    if (evidence->doubtful_mark == '.') {
-        bool may_group = separator == ';' ? evidence->whole || magnitude == MAGNITUDE_LARGE
+static char customary_decimal(char separator, const DecimalClues *clues, Magnitude magnitude) {
+    if (clues->doubtful_mark == '.') {
+        bool may_group = separator == ';' ? clues->whole || magnitude == MAGNITUDE_LARGE
                                           : separator == '\t' && magnitude == MAGNITUDE_LARGE;
         return may_group ? 0 : '.';
     }
@@ -180,20 +180,20 @@ bool number_find_decimal(const DataTable *table, int column, Magnitude magnitude
     if (table->decimal || magnitude == MAGNITUDE_SMALL) {
         return true;
     }
-    Evidence evidence = gather_evidence(table, column);
-    if (!evidence.doubtful) {
+    DecimalClues clues = gather_clues(table, column);
+    if (!clues.doubtful) {
         return true;
     }
-    if (evidence.point != evidence.comma) {
-        *decimal = evidence.point ? '.' : ',';
-    } else if (!evidence.point) {
-        *decimal = customary_decimal(table->separator, &evidence, magnitude);
+    if (clues.point != clues.comma) {
+        *decimal = clues.point ? '.' : ',';
+    } else if (!clues.point) {
+        *decimal = customary_decimal(table->separator, &clues, magnitude);
     }
     return *decimal ||
-           error_at(error, ERROR_INPUT, table->file, evidence.doubtful->line, 0,
+           error_at(error, ERROR_INPUT, table->file, clues.doubtful->line, 0,
                     "in '%s' (column '%s') the mark could start decimals or group thousands; say "
                     "which mark is the decimal one with --decimal point or --decimal comma",
-                    words_excerpt(evidence.doubtful->cells[column]).text,
+                    words_excerpt(clues.doubtful->cells[column]).text,
                     words_excerpt(table->names[column]).text);
 }
 

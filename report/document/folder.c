@@ -64,14 +64,14 @@ const char *safe_file_name(Arena *arena, const char *text) {
 /* A rename, or with no `from` a directory that was made. */
 typedef struct {
     const char *from, *to;
-} Step;
+} JournalEntry;
 
 typedef struct {
     Arena arena;
     const char *directory, *staging, *list;
     StringMap listed; /* the lines of the previous list */
     ARRAY(const char *) listed_paths;
-    ARRAY(Step) journal;
+    ARRAY(JournalEntry) journal;
     Text notices;
     Error *error;
 } Export;
@@ -100,7 +100,7 @@ static bool make_directory(Export *export, const char *path) {
     if (mkdir(path, 0777) != 0) {
         return refuse(export, path, "create the directory");
     }
-    ARRAY_PUSH(export->journal, (Step){.to = path});
+    ARRAY_PUSH(export->journal, (JournalEntry){.to = path});
     return true;
 }
 
@@ -117,7 +117,7 @@ static bool move(Export *export, const char *from, const char *to, const char *n
     if (rename(from, to) != 0) {
         return refuse(export, named, "replace the file");
     }
-    ARRAY_PUSH(export->journal, (Step){from, to});
+    ARRAY_PUSH(export->journal, (JournalEntry){from, to});
     return true;
 }
 
@@ -252,7 +252,7 @@ static bool swap_in(Export *export, const Folder *folder) {
 /* Undoes the journal's steps down to `keep` of them. */
 static void undo(Export *export, size_t keep) {
     while (export->journal.count > keep) {
-        Step step = ARRAY_POP(export->journal);
+        JournalEntry step = ARRAY_POP(export->journal);
         if (step.from) {
             rename(step.to, step.from);
         } else {

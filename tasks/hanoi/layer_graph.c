@@ -9,7 +9,7 @@
 typedef struct {
     uint32_t pegs;  /* the two that it needs clear */
     int32_t change; /* in the layer's digit */
-} Step;
+} LayerMove;
 
 typedef struct {
     uint64_t single_code; /* in the one-layer graph */
@@ -24,7 +24,7 @@ typedef struct {
     Graph *single;
     uint32_t *digits; /* by code in the one-layer graph */
     ARRAY(Arrangement) arrangements;
-    ARRAY(Step) steps;
+    ARRAY(LayerMove) steps;
 } LayerGraph;
 
 static uint64_t pack_layers(Graph *graph, const State *state) {
@@ -88,7 +88,7 @@ static void expand_layers(Graph *graph, uint64_t code, Direction direction, Code
         if (here->occupied & clear) {
             for (uint32_t i = here->first_step[direction]; i < here->first_step[direction + 1];
                  i++) {
-                Step step = layers->steps.items[i];
+                LayerMove step = layers->steps.items[i];
                 if (!(step.pegs & ~clear)) {
                     ARRAY_PUSH(*out, code + (uint64_t)(int64_t)step.change * weight);
                 }
@@ -143,7 +143,7 @@ static void list_steps(LayerGraph *layers, uint32_t digit, Direction direction) 
         MovePart part = moves.items[i].parts[0];
         uint32_t next = layers->digits[layers->single->kind->pack(layers->single, &after)];
         ARRAY_PUSH(layers->steps,
-                   (Step){1U << part.from | 1U << part.to, (int32_t)next - (int32_t)digit});
+                   (LayerMove){1U << part.from | 1U << part.to, (int32_t)next - (int32_t)digit});
     }
     ARRAY_FREE(moves);
 }
