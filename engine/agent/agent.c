@@ -6,14 +6,13 @@
 
 Agent *agent_new(void) {
     Agent *agent = NEW(Agent);
-    kernel_init(&agent->kernel);
+    kernel_init(&agent->kernel, MECHANISMS);
     return agent;
 }
 
 Agent *agent_clone(const Agent *agent) {
     Agent *clone = alloc_copy(agent, sizeof *agent);
     kernel_unshare(&clone->kernel);
-    learner_unshare(&clone->learner);
     clone->interrupt = NULL;
     return clone;
 }
@@ -21,7 +20,6 @@ Agent *agent_clone(const Agent *agent) {
 void agent_free(Agent *agent) {
     if (agent) {
         kernel_free(&agent->kernel);
-        learner_free(&agent->learner);
         free(agent);
     }
 }

@@ -3,27 +3,48 @@
 
 #include "engine/decide/commit.h"
 #include "engine/decide/decision.h"
-#include "engine/decide/reclaim.h"
 
-/* Does one wave, or what else a phase has left to do. Returns whether the phase ended. */
+static bool take_input(Agent *agent) {
+    CALL_HOOK(&agent->kernel, HOOK_INPUT, 0);
+    return true;
+}
+
+static bool fire_to_quiescence(Agent *agent) {
+    if (!schedule_wave(&agent->kernel, agent->phase, &agent->wave)) {
+        return true;
+    }
+    agent_fire_wave(agent);
+    kernel_reclaim_if_due(&agent->kernel);
+    return false;
+}
+
+static bool make_decision(Agent *agent) {
+    decide(&agent->kernel);
+    kernel_reclaim_if_due(&agent->kernel);
+    return true;
+}
+
+/* The world reads the output link between runs. */
+static bool give_output(Agent *agent) {
+    (void)agent;
+    return true;
+}
+
+/* Each does one wave, or what else its phase has left to do, and returns whether that ended. */
+static bool (*const PHASES[])(Agent *agent) = {
+    [PHASE_INPUT] = take_input,     [PHASE_PROPOSE] = fire_to_quiescence,
+    [PHASE_DECIDE] = make_decision, [PHASE_APPLY] = fire_to_quiescence,
+    [PHASE_OUTPUT] = give_output,
+};
+
 static bool step(Agent *agent) {
-    Kernel *kernel = &agent->kernel;
     if (!agent->phase_begun) {
         agent->phase_begun = true;
         agent->wave = (Wave){0};
-        NOTIFY(kernel, EVENT_PHASE, .phase = agent->phase);
+        NOTIFY(&agent->kernel, EVENT_PHASE, .phase = agent->phase);
     }
-    if (agent->phase == PHASE_PROPOSE || agent->phase == PHASE_APPLY) {
-        if (schedule_wave(kernel, agent->phase, &agent->wave)) {
-            agent_fire_wave(agent);
-            kernel_reclaim_if_due(kernel);
-            return false;
-        }
-    } else if (agent->phase == PHASE_INPUT) {
-        learner_begin_cycle(&agent->learner);
-    } else if (agent->phase == PHASE_DECIDE) {
-        decide(kernel);
-        kernel_reclaim_if_due(kernel);
+    if (!PHASES[agent->phase](agent)) {
+        return false;
     }
     agent->phase = agent->phase == PHASE_OUTPUT ? PHASE_INPUT : agent->phase + 1;
     agent->phase_begun = false;
@@ -79,6 +100,7 @@ RunOutcome agent_run(Agent *agent, RunUnit unit, uint64_t count, Error *error) {
     }
     Error ignored;
     agent_gather_events(agent);
+    mechanisms_gather_hooks(kernel);
     agent->running = true;
     kernel->failure = error ? error : &ignored;
     kernel->stop_at_once = kernel->stop_at_phase_end = false;

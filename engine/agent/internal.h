@@ -8,12 +8,17 @@
 
 struct Agent {
     Kernel kernel;
-    Learner learner;
     Phase phase; /* the one under way, or next */
     bool phase_begun, running;
     Wave wave;
     const atomic_bool *interrupt;
 };
+
+extern const Mechanism *const MECHANISMS[MECHANISM_COUNT];
+
+static inline Learner *agent_learner(Agent *agent) {
+    return mechanism_state(&agent->kernel, MECHANISM_CHUNKING);
+}
 
 /* Reads again which events the listeners want. */
 void agent_gather_events(Agent *agent);

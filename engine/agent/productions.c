@@ -21,8 +21,8 @@ AddOutcome agent_add_production(Agent *agent, const Production *production, Erro
     if (!agent_check_idle(agent, "add a rule", error)) {
         return ADD_FAILED;
     }
-    CompileContext context = {&kernel->memory.symbols, &agent->learner.multi_attributes, kernel,
-                              describe_function, pass_warning_on};
+    CompileContext context = {&kernel->memory.symbols, &agent_learner(agent)->multi_attributes,
+                              kernel, describe_function, pass_warning_on};
     Rule *rule = rule_compile(production, &context, error);
     if (!rule) {
         return ADD_FAILED;
@@ -99,7 +99,7 @@ void agent_set_breakpoint(Agent *agent, RuleId rule, bool on) {
 }
 
 void agent_declare_multi_attribute(Agent *agent, const char *attribute, uint32_t values) {
-    MultiAttributeList *declared = &agent->learner.multi_attributes;
+    MultiAttributeList *declared = &agent_learner(agent)->multi_attributes;
     Symbol symbol = agent_constant(agent, attribute);
     for (size_t i = 0; i < declared->count; i++) {
         if (declared->items[i].attribute == symbol) {
@@ -112,7 +112,7 @@ void agent_declare_multi_attribute(Agent *agent, const char *attribute, uint32_t
 
 void agent_declare_singleton(Agent *agent, ElementKind id, const char *attribute, ElementKind value,
                              bool on) {
-    SingletonList *singletons = &agent->learner.singletons;
+    SingletonList *singletons = &agent_learner(agent)->singletons;
     Symbol symbol = agent_constant(agent, attribute);
     size_t kept = 0;
     for (size_t i = 0; i < singletons->count; i++) {

@@ -20,7 +20,7 @@ static bool fire_waiting(Agent *agent, uint32_t level, uint32_t busy_level) {
             !(busy_level && match_would_change(kernel, token, busy_level))) {
             uint32_t with_results = fire(kernel, token, level, agent->wave.kind);
             if (with_results) {
-                learn_from(&agent->learner, kernel, with_results);
+                mechanisms_call(kernel, HOOK_RESULTS, with_results);
             }
         }
         token = next;

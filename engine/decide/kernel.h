@@ -5,9 +5,11 @@
 
 #include "base/random.h"
 #include "engine/decide/event.h"
+#include "engine/decide/mechanism.h"
 #include "engine/decide/status.h"
 #include "engine/decide/user_function.h"
 #include "engine/match/rete.h"
+#include "engine/memory/sweep.h"
 
 enum { TOP_LEVEL = 1 };
 
@@ -103,7 +105,7 @@ typedef struct {
     ARRAY(Candidate) candidates;
 } Workspace;
 
-typedef struct {
+struct Kernel {
     Memory memory;
     Rete rete;
     ProductionMemory productions;
@@ -133,15 +135,27 @@ typedef struct {
     ARRAY(const Listener *) listeners;
     uint32_t events; /* that any listener wants */
     Workspace work;
-} Kernel;
+    Mechanisms mechanisms;
+};
 
-void kernel_init(Kernel *kernel);
+/* The life cycle, in mechanism.c. The table is borrowed. */
+void kernel_init(Kernel *kernel, const Mechanism *const *table);
 void kernel_unshare(Kernel *kernel);
 void kernel_free(Kernel *kernel);
 
 /* Starts again with only the top state. Rules stay; justifications go. */
 void kernel_reset(Kernel *kernel);
 size_t kernel_bytes(const Kernel *kernel);
+
+/* Sweeps working memory's records, keeping those that any mechanism marks. */
+void kernel_reclaim(Kernel *kernel);
+
+/* Call it only between waves. It sweeps when the garbage could equal the work of marking. */
+static inline void kernel_reclaim_if_due(Kernel *kernel) {
+    if (UNLIKELY(memory_records(&kernel->memory) > kernel->sweep_threshold)) {
+        kernel_reclaim(kernel);
+    }
+}
 
 static inline RuleEntry *entry_at(const Kernel *kernel, RuleId rule) {
     return &kernel->productions.entries.items[rule];

@@ -94,7 +94,8 @@ void productions_init(Kernel *kernel) {
     productions->item_rule = new_entry(productions, make_item_rule());
 }
 
-void productions_unshare(ProductionMemory *productions) {
+void productions_unshare(Kernel *kernel) {
+    ProductionMemory *productions = &kernel->productions;
     POOL_UNSHARE(productions->entries);
     buckets_unshare(&productions->by_name);
     buckets_unshare(&productions->by_fingerprint);
@@ -106,7 +107,8 @@ void productions_unshare(ProductionMemory *productions) {
     }
 }
 
-void productions_free(ProductionMemory *productions) {
+void productions_free(Kernel *kernel) {
+    ProductionMemory *productions = &kernel->productions;
     for (RuleId id = 1; id < productions->entries.use.end; id++) {
         rule_release(productions->entries.items[id].rule);
     }

@@ -5,8 +5,8 @@
 #include "engine/decide/kernel.h"
 
 void productions_init(Kernel *kernel);
-void productions_unshare(ProductionMemory *productions);
-void productions_free(ProductionMemory *productions);
+void productions_unshare(Kernel *kernel);
+void productions_free(Kernel *kernel);
 
 /* Before a reset: excises the justifications, and forgets all instantiations and counts. */
 void productions_restart(Kernel *kernel);

@@ -1,6 +1,5 @@
 #include "engine/agent/internal.h"
 #include "engine/agent/productions.h"
-#include "engine/decide/reclaim.h"
 #include "tests/engine/agents.h"
 #include "tests/support/test.h"
 
