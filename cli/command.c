@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "engine/syntax/excerpt.h"
+#include "report/document/table.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -64,12 +65,16 @@ static void print_help(const Command *command, const Option *options) {
         printf("\n%s\n", command->details);
     }
     printf("\nOptions:\n");
+    Table *table = table_new_glossary(23);
     for (const Option *option = options; option->name; option++) {
         char *form = option_form(option);
-        printf("  %-24s %s\n", form, option->help);
+        table_define(table, form, option->help);
         free(form);
     }
-    printf("  %-24s %s\n\nExample:\n", "--help", "show this text");
+    table_define(table, "--help", "show this text");
+    table_write_indented(table, 2, stdout);
+    table_free(table);
+    printf("\nExample:\n");
     print_indented(command->example);
 }
 

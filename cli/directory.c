@@ -1,6 +1,7 @@
 #include "cli/directory.h"
 
 #include "base/suggest.h"
+#include "report/document/table.h"
 
 #include <string.h>
 
@@ -44,11 +45,14 @@ void directory_print(FILE *out) {
     fputs("Usage: subtower COMMAND [OPTION]...\n\n" PROGRAM_PURPOSE "\n", out);
     for (CommandGroup group = 0; group < GROUP_COUNT; group++) {
         fprintf(out, "\n%s:\n", GROUP_TITLES[group]);
+        Table *table = table_new_glossary(9);
         for (const Command *const *command = COMMANDS; *command; command++) {
             if ((*command)->group == group) {
-                fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);
+                table_define(table, (*command)->name, (*command)->summary);
             }
         }
+        table_write_indented(table, 2, out);
+        table_free(table);
     }
     fputs("\n'subtower COMMAND --help' describes a command; 'subtower --version' names the "
           "release.\n\nExample:\n  subtower demo\n",

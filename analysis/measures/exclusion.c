@@ -71,30 +71,25 @@ static bool parse_named(const char *text, int numbers, Arena *arena, Exclusion *
     }
     exclusion->kind = EXCLUDE_NAMED;
     exclusion->subject = strcmp(name, "*") == 0 ? NULL : name;
-    exclusion->description = describe_named(exclusion, arena);
+    exclusion->named = describe_named(exclusion, arena);
     return true;
 }
 
-static bool parse_rule(const char *text, Arena *arena, Exclusion *exclusion) {
+static bool parse_rule(const char *text, Exclusion *exclusion) {
     const char *slower = after(text, "time", '>'), *faster = after(text, "time", '<');
     const char *deviations = after(text, "sd", '>');
     if (strcmp(text, "first-move") == 0) {
         exclusion->kind = EXCLUDE_FIRST_MOVE;
-        exclusion->description = "the first move of each trial";
     } else if (strcmp(text, "unsolved") == 0) {
         exclusion->kind = EXCLUDE_UNSOLVED;
-        exclusion->description = "unsolved trials";
     } else if ((slower || faster) && parse_time(slower ? slower : faster, &exclusion->limit)) {
         exclusion->kind = slower ? EXCLUDE_SLOWER : EXCLUDE_FASTER;
-        exclusion->description = arena_format(arena, "moves %s than %.10g ms",
-                                              slower ? "slower" : "faster", exclusion->limit);
     } else if (deviations && parse_deviations(deviations, &exclusion->limit)) {
         exclusion->kind = EXCLUDE_OUTLYING;
-        exclusion->description =
-            arena_format(arena, "moves whose log time is more than %g SD from the subject's mean",
-                         exclusion->limit);
+    } else {
+        return false;
     }
-    return exclusion->description != NULL;
+    return true;
 }
 
 bool exclusion_parse(const char *text, Arena *arena, Exclusion *exclusion, Error *error) {
@@ -107,7 +102,7 @@ bool exclusion_parse(const char *text, Arena *arena, Exclusion *exclusion, Error
             return true;
         }
     }
-    return parse_rule(text, arena, exclusion) ||
+    return parse_rule(text, exclusion) ||
            error_set(error, ERROR_USAGE, "cannot exclude '%s': write it like " EXCLUSION_HELP,
                      text);
 }

@@ -20,9 +20,9 @@ typedef enum {
 } ExclusionKind;
 
 typedef struct {
-    const char *text;        /* as typed */
-    const char *description; /* a noun phrase: "moves slower than 60000 ms" */
-    size_t moves;            /* that it catches in all cohorts; another may catch them too */
+    const char *text;  /* as typed */
+    const char *named; /* for EXCLUDE_NAMED, as an error says it: "trial 4 of subject p01" */
+    size_t moves;      /* that it catches in all cohorts; another may catch them too */
 
     ExclusionKind kind;
     double limit;        /* in ms, or in standard deviations */

@@ -40,7 +40,7 @@ void cohort_compare_models(Cohort *cohort, const Workshop *workshop);
 void cohort_describe(Cohort *cohort, const SubjectMeasures *const *subjects, size_t count,
                      const Workshop *workshop);
 
-/* `roster_count` is the number of subjects that any fit holds, excluded or not. */
-void cohort_add_cautions(Cohort *cohort, size_t roster_count, Arena *arena);
+/* The share of the variance of time that lies in the slowest hundredth of the moves. */
+double model_share_of_slowest(const ModelMeasures *model);
 
 #endif

@@ -195,7 +195,7 @@ static Cohort *measure_cohorts(const Pass *pass, const CohortKeys *keys) {
                            .title = choose_title(keys, key, workshop->arena),
                            .simulated = key->simulated};
         measure_subjects(pass, key, cohort);
-        size_t roster_count = describe_subjects(cohort, workshop);
+        cohort->roster_count = describe_subjects(cohort, workshop);
         for (size_t m = 0; m < cohort->model_count; m++) {
             ModelMeasures *model = &cohort->models[m];
             model->study = group_measure(model, NULL, workshop);
@@ -206,7 +206,7 @@ static Cohort *measure_cohorts(const Pass *pass, const CohortKeys *keys) {
             }
         }
         cohort_compare_models(cohort, workshop);
-        cohort_add_cautions(cohort, roster_count, workshop->arena);
+        cohort->slowest_share = model_share_of_slowest(&cohort->models[0]);
     }
     return cohorts;
 }
@@ -243,7 +243,7 @@ static bool read_exclusions(Measures *measures, const Fits *fits, const MeasureO
         exclusion->moves = count_caught(exclusion, fits);
         if (exclusion->kind == EXCLUDE_NAMED && !exclusion->moves) {
             return error_set(error, ERROR_INPUT, "cannot exclude '%s': no fit holds %s",
-                             exclusion->text, exclusion->description);
+                             exclusion->text, exclusion->named);
         }
     }
     return true;

@@ -11,8 +11,6 @@
 #include "analysis/measures/moves.h"
 #include "analysis/measures/times.h"
 
-#include <cJSON.h>
-
 typedef struct {
     const ReplayTrial *trial;
     const bool *excluded; /* for each move; null if none of the subject's is */
@@ -113,8 +111,8 @@ typedef struct {
     Performance *by_trial; /* in order of trial number */
     size_t by_trial_count;
 
-    const char **cautions; /* whole sentences that a report must print with these results */
-    size_t caution_count;
+    size_t roster_count;  /* subjects that any fit holds, excluded or not */
+    double slowest_share; /* of the variance of time, in the slowest hundredth of the moves */
 } Cohort;
 
 typedef struct {
@@ -139,8 +137,5 @@ typedef struct {
 /* Fails if an exclusion is malformed or names something that is not there. */
 Measures *measures_compute(const Fits *fits, const MeasureOptions *options, Error *error);
 void measures_free(Measures *measures);
-
-/* All of the above. The caller owns the result. */
-cJSON *measures_json(const Measures *measures);
 
 #endif

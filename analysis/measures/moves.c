@@ -6,13 +6,10 @@
 
 #include <string.h>
 
-const MismatchName MISMATCH_NAMES[MISMATCH_KIND_COUNT] = {
-    [MISMATCH_NO_MOVE] = {"no_move", "No move"},
-    [MISMATCH_SPECIAL] = {"special_case", "Special-case rule"},
-    [MISMATCH_SLIP] = {"slip_and_repair", "Slip and repair"},
-    [MISMATCH_REPEATED_DISK] = {"repeated_disk", "Repeated disk"},
-    [MISMATCH_OTHER_PEG] = {"other_peg", "Other peg"},
-    [MISMATCH_OTHER_DISK] = {"other_disk", "Other disk"},
+const char *const MISMATCH_KEYS[MISMATCH_KIND_COUNT] = {
+    [MISMATCH_NO_MOVE] = "no_move",      [MISMATCH_SPECIAL] = "special_case",
+    [MISMATCH_SLIP] = "slip_and_repair", [MISMATCH_REPEATED_DISK] = "repeated_disk",
+    [MISMATCH_OTHER_PEG] = "other_peg",  [MISMATCH_OTHER_DISK] = "other_disk",
 };
 
 /* ---- Moves over the optimum ---- */

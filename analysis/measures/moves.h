@@ -16,12 +16,8 @@ typedef enum {
     MISMATCH_KIND_COUNT
 } MismatchKind;
 
-typedef struct {
-    const char *key;   /* in JSON: "slip_and_repair" */
-    const char *label; /* in a table: "Slip and repair" */
-} MismatchName;
-
-extern const MismatchName MISMATCH_NAMES[MISMATCH_KIND_COUNT];
+/* In JSON and CSV. */
+extern const char *const MISMATCH_KEYS[MISMATCH_KIND_COUNT];
 
 typedef struct {
     /* Tracing. */

@@ -3,6 +3,9 @@
 
 #include "analysis/stats/summary.h"
 
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+
 typedef struct {
     const TrialMeasures *measures;
     size_t subject;
@@ -101,6 +104,30 @@ static void measure_by_trial(Cohort *cohort, Attempt *attempts, size_t count, Ar
     cohort->by_trial = arena_copy(arena, rows.items, rows.count * sizeof *rows.items);
     cohort->by_trial_count = rows.count;
     ARRAY_FREE(rows);
+}
+
+double model_share_of_slowest(const ModelMeasures *model) {
+    TimedMoves moves = {0};
+    for (size_t s = 0; s < model->subject_count; s++) {
+        for (size_t t = 0; t < model->subjects[s].trial_count; t++) {
+            trial_gather_times(&model->subjects[s].trials[t], &moves);
+        }
+    }
+    size_t n = moves.count;
+    double *times = NEW_ARRAY(double, n);
+    for (size_t i = 0; i < n; i++) {
+        times[i] = moves.items[i].time_ms;
+    }
+    double share = 0;
+    if (n >= 100 && !summary_is_constant(times, n)) {
+        gsl_sort(times, 1, n);
+        double mean = gsl_stats_mean(times, 1, n);
+        share = gsl_stats_tss_m(times + n - n / 100, 1, n / 100, mean) /
+                gsl_stats_tss_m(times, 1, n, mean);
+    }
+    free(times);
+    ARRAY_FREE(moves);
+    return share;
 }
 
 void cohort_describe(Cohort *cohort, const SubjectMeasures *const *subjects, size_t count,

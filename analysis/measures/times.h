@@ -27,9 +27,8 @@ typedef enum {
 typedef enum { CUE_CYCLES, CUE_FIRST_MOVE, CUE_TRIAL, CUE_LOG_PREDICTED } TimeCue;
 
 typedef struct {
-    const char *key;   /* in JSON: "pearson_log" */
-    const char *label; /* in a table: "Cycles, log time" */
-    TimeCue cue;       /* what is correlated with time; the flag and the trial are baselines */
+    const char *key; /* in JSON: "pearson_log" */
+    TimeCue cue;     /* what is correlated with time; the flag and the trial are baselines */
     bool log_time, ranks, partial;
     bool unmatched_too, without_first;
     bool per_trial; /* it is also computed within single trials */

@@ -3,6 +3,7 @@
 #include "protocols/json_text.h"
 #include "protocols/store/sql.h"
 #include "protocols/words.h"
+#include "report/document/table.h"
 
 #include <cJSON.h>
 #include <sqlite3.h>
@@ -47,75 +48,41 @@ static const Section TRIALS = {
                    "FROM trials" OF_SUBJECT,
 };
 
-enum { MOST_COLUMNS = 16 };
-
-typedef struct {
-    int column_count;
-    size_t widths[MOST_COLUMNS]; /* 0 for a column without values, which is left out */
-    bool is_number[MOST_COLUMNS];
-    ARRAY(const char *) cells; /* the headings first */
-    Arena arena;
-} Listing;
-
 static bool holds_number(const Query *query, int column) {
     int type = sqlite3_column_type(query->statement, column);
     return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
 }
 
-static void gather(Query *query, Listing *listing) {
-    listing->column_count = sqlite3_column_count(query->statement);
-    for (int c = 0; c < listing->column_count; c++) {
-        ARRAY_PUSH(listing->cells,
-                   arena_string(&listing->arena, sqlite3_column_name(query->statement, c)));
+/* A column is printed only if it has a value. */
+static Table *tabulate(Query *query) {
+    Table *table = table_new(NULL);
+    for (int c = 0; c < sqlite3_column_count(query->statement); c++) {
+        table_add_column(table, (Column){.key = sqlite3_column_name(query->statement, c)});
     }
     Text cell = {0};
     while (query_next(query)) {
-        for (int c = 0; c < listing->column_count; c++) {
-            listing->is_number[c] |= holds_number(query, c);
+        for (int c = 0; c < (int)table->columns.count; c++) {
+            Column *column = &table->columns.items[c];
+            column->numeric |= holds_number(query, c);
             text_truncate(&cell, 0);
             words_add_printable(&cell, query_text(query, c));
-            ARRAY_PUSH(listing->cells, arena_string(&listing->arena, text_string(&cell)));
-            size_t width = words_width(text_string(&cell));
-            size_t least = cell.length ? words_width(listing->cells.items[c]) : 0;
-            width = width > least ? width : least;
-            listing->widths[c] = width > listing->widths[c] ? width : listing->widths[c];
+            column->heading = cell.length ? column->key : column->heading;
+            table_text(table, "%s", text_string(&cell));
         }
     }
     text_free(&cell);
-}
-
-static void print_row(const Listing *listing, const char **cells) {
-    size_t gap = 0;
-    for (int c = 0; c < listing->column_count; c++) {
-        if (listing->widths[c] == 0) {
-            continue;
-        }
-        size_t spare = listing->widths[c] - words_width(cells[c]);
-        gap += 2 + (listing->is_number[c] ? spare : 0);
-        if (*cells[c]) {
-            printf("%*s%s", (int)gap, "", cells[c]);
-            gap = 0;
-        }
-        gap += listing->is_number[c] ? 0 : spare;
-    }
-    printf("\n");
+    return table;
 }
 
 static bool print_section(Store *store, const Section *section, const char *subject, Error *error) {
-    Listing listing = {0};
     Query query = sql_query(store, section->for_reading, SQL_ARGS(sql_text(subject)));
-    gather(&query, &listing);
+    Table *table = tabulate(&query);
     bool listed = query_finish(&query, error);
-    bool has_rows = listing.cells.count > (size_t)listing.column_count;
     if (listed) {
-        printf("%s%s\n", section->heading, has_rows ? "" : ": none");
+        printf("%s%s\n", section->heading, table_row_count(table) ? "" : ": none");
+        table_write_indented(table, 2, stdout);
     }
-    for (size_t i = 0; listed && has_rows && i < listing.cells.count;
-         i += (size_t)listing.column_count) {
-        print_row(&listing, listing.cells.items + i);
-    }
-    ARRAY_FREE(listing.cells);
-    arena_free(&listing.arena);
+    table_free(table);
     return listed;
 }
 

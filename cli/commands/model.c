@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "protocols/words.h"
 #include "report/document/folder.h"
+#include "report/document/table.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -11,15 +12,18 @@
 
 static bool list_models(Error *error) {
     ModelNames names = model_bundled_names();
+    Table *table = table_new_glossary(15);
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
         Model *model = model_open(names.items[i], error);
         ok = model;
         if (ok) {
-            printf("%-16s %s\n", names.items[i], model_info(model)->title);
+            table_define(table, names.items[i], model_info(model)->title);
         }
         model_close(model);
     }
+    table_write_plain(table, stdout);
+    table_free(table);
     model_names_free(&names);
     return ok;
 }

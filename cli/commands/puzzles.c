@@ -1,18 +1,26 @@
 /* subtower puzzles: lists the puzzles, or shows one. */
 #include "cli/command.h"
+#include "report/document/table.h"
 #include "tasks/catalogue/catalogue.h"
 #include "tasks/hanoi/variant.h"
 
 #include <stdio.h>
 
-static void list_puzzles(Text *out) {
-    text_addf(out, "%-19s %-13s %-11s %s\n", "puzzle", "case", "setting", "rules");
+static void list_puzzles(void) {
+    Table *table = table_new((Column[]){{"puzzle", "puzzle", .width = 18},
+                                        {"case", "case", .width = 12},
+                                        {"setting", "setting", .width = 10},
+                                        {"rules", .heading = "rules"},
+                                        {0}});
     const CatalogueEntry *entry = NULL;
     for (size_t i = 0; (entry = catalogue_entry(i)); i++) {
-        text_addf(out, "%-19s %-13s %-11s %s\n", entry->name,
-                  entry->case_name ? entry->case_name : "", entry->setting ? entry->setting : "",
-                  entry->summary);
+        table_text(table, "%s", entry->name);
+        table_text(table, "%s", entry->case_name ? entry->case_name : "");
+        table_text(table, "%s", entry->setting ? entry->setting : "");
+        table_text(table, "%s", entry->summary);
     }
+    table_write_plain(table, stdout);
+    table_free(table);
 }
 
 static void show_position(const Task *task, const char *role, const State *state, Text *out) {
@@ -74,7 +82,7 @@ static int run_puzzles(Call *call) {
         shown = task && (json ? show_json : show_puzzle)(task, &out, &error);
         task_close(task);
     } else {
-        list_puzzles(&out);
+        list_puzzles();
     }
     fputs(text_string(&out), stdout);
     text_free(&out);

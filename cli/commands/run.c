@@ -3,7 +3,7 @@
 #include "cli/model_choice.h"
 #include "cli/terminal.h"
 #include "protocols/words.h"
-#include "report/document/plain_table.h"
+#include "report/document/table.h"
 
 #include <math.h>
 #include <string.h>

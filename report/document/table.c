@@ -24,6 +24,15 @@ void table_free(Table *table) {
     }
 }
 
+Table *table_new_glossary(size_t width) {
+    return table_new((Column[]){{"term", "", .width = width}, {"meaning", .heading = ""}, {0}});
+}
+
+void table_define(Table *table, const char *term, const char *meaning) {
+    table_text(table, "%s", term);
+    table_text(table, "%s", meaning);
+}
+
 void table_add_column(Table *table, Column column) {
     assert(table->cells.count == 0);
     column.key = arena_string(&table->arena, column.key);
@@ -203,7 +212,10 @@ static void print_column(const Table *table, size_t source, PrintedTable *printe
                          Arena *arena) {
     const Column *column = &table->columns.items[source];
     PrintedColumn *out = &printed->columns[target];
-    *out = (PrintedColumn){.heading = column->heading, .group = column->group, .is_text = true};
+    *out = (PrintedColumn){.heading = column->heading,
+                           .group = column->group,
+                           .is_text = !column->numeric,
+                           .width = column->width};
     bool any_run = false;
     for (size_t row = 0; row < printed->row_count; row++) {
         const Cell *cell = cell_at(table, row, source);

@@ -9,6 +9,7 @@
 
 #include <cjson/cJSON.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 typedef struct {
     const char *key;     /* the name in CSV and JSON; null ends a list of columns */
@@ -17,6 +18,8 @@ typedef struct {
     int digits;
     const char *group; /* a heading shared with the neighbours that have the same one */
     bool runs;         /* text that repeats the row above is left blank in print */
+    bool numeric;      /* its cells are numbers that come as text, and are set as numbers */
+    size_t width;      /* the least, in letters */
 } Column;
 
 typedef struct {
@@ -37,6 +40,10 @@ typedef struct {
 Table *table_new(const Column *columns);
 void table_free(Table *table);
 
+/* A list of terms, at least `width` letters wide, and their meanings, without headings. */
+Table *table_new_glossary(size_t width);
+void table_define(Table *table, const char *term, const char *meaning);
+
 /* Columns come before the first cell. */
 void table_add_column(Table *table, Column column);
 
@@ -53,6 +60,11 @@ size_t table_row_count(const Table *table);
  * spreadsheet would take for a formula is preceded, in CSV, by an apostrophe. */
 void table_add_csv(const Table *table, const char *stamp, Text *out);
 cJSON *table_rows_as_json(const Table *table);
+
+/* Writes aligned lines for a terminal: text is set left and numbers right, and headings that are
+ * all empty take no line. No control character in a cell reaches the stream. */
+void table_write_plain(const Table *table, FILE *out);
+void table_write_indented(const Table *table, int indent, FILE *out);
 
 /* The table as it is printed: only the columns with headings, and every cell as prose. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "analysis/stats/json.h"
 #include "protocols/json_text.h"
 #include "report/document/document.h"
-#include "report/document/plain_table.h"
+#include "report/document/table.h"
 
 #include <string.h>
 

@@ -103,7 +103,7 @@ static void describe_exclusions(const Report *report) {
     size_t excluded = 0, moves = 0;
     for (size_t i = 0; i < measures->exclusion_count; i++) {
         prose_add_separator(&list, i, measures->exclusion_count);
-        text_addf(&list, "%s (%s)", measures->exclusions[i].description,
+        text_addf(&list, "%s (%s)", say_exclusion(&measures->exclusions[i], report->arena),
                   apa_count(report->arena, measures->exclusions[i].moves, "move"));
     }
     for (size_t i = 0; i < measures->cohort_count; i++) {

@@ -1,6 +1,12 @@
 /* Which moves the models predict: traced and in free runs, against baselines and each other. */
 #include "report/sections/sections.h"
 
+static const char *const MISMATCH_LABELS[MISMATCH_KIND_COUNT] = {
+    [MISMATCH_NO_MOVE] = "No move",      [MISMATCH_SPECIAL] = "Special-case rule",
+    [MISMATCH_SLIP] = "Slip and repair", [MISMATCH_REPEATED_DISK] = "Repeated disk",
+    [MISMATCH_OTHER_PEG] = "Other peg",  [MISMATCH_OTHER_DISK] = "Other disk",
+};
+
 static void narrate_correspondence(const Chapter *chapter, const Cohort *cohort, size_t index,
                                    Text *out) {
     const ModelMeasures *model = &cohort->models[index];
@@ -422,8 +428,8 @@ static void write_mismatches(const Chapter *chapter) {
     table_add_column(table, (Column){.key = "model", .heading = "Model"});
     table_add_column(table, (Column){.key = "mismatches", .heading = "All"});
     for (MismatchKind kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
-        table_add_column(table, (Column){.key = MISMATCH_NAMES[kind].key,
-                                         .heading = MISMATCH_NAMES[kind].label});
+        table_add_column(table,
+                         (Column){.key = MISMATCH_KEYS[kind], .heading = MISMATCH_LABELS[kind]});
     }
     for (size_t i = 0; i < chapter->rule_models; i++) {
         table_text(table, PRI_NAME, chapter->all->models[i].fit->label);

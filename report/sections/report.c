@@ -239,25 +239,21 @@ static void write_learning(const Chapter *chapter) {
                       chapter->suffix, &chapter->report->fits);
 }
 
-/* Those that hold only after the exclusions follow those for all moves. */
 static void write_cohort_cautions(const Chapter *chapter) {
-    const Cohort *all = chapter->all, *after = chapter->after;
-    const char **cautions =
-        ARENA_ARRAY(chapter->arena, const char *, all->caution_count + after->caution_count);
-    size_t count = 0;
-    for (; count < all->caution_count; count++) {
-        cautions[count] = all->cautions[count];
-    }
-    for (size_t i = 0; i < after->caution_count; i++) {
+    Sentences cautions = cohort_cautions(chapter->all, chapter->arena);
+    Sentences after = cohort_cautions(chapter->after, chapter->arena);
+    for (size_t i = 0, before = cautions.count; i < after.count; i++) {
         bool is_new = true;
-        for (size_t j = 0; j < all->caution_count; j++) {
-            is_new = is_new && strcmp(after->cautions[i], all->cautions[j]) != 0;
+        for (size_t j = 0; j < before; j++) {
+            is_new = is_new && strcmp(after.items[i], cautions.items[j]) != 0;
         }
         if (is_new) {
-            cautions[count++] = SAY(chapter, "After exclusion: %s", after->cautions[i]);
+            ARRAY_PUSH(cautions, SAY(chapter, "After exclusion: %s", after.items[i]));
         }
     }
-    write_cautions(chapter->document, cautions, count);
+    write_cautions(chapter->document, cautions.items, cautions.count);
+    ARRAY_FREE(cautions);
+    ARRAY_FREE(after);
 }
 
 static void write_chapter(const Chapter *chapter) {

@@ -60,6 +60,9 @@ bool write_viewer(const Report *report, Error *error);
 void write_provenance(const Report *report);
 void write_references(const Report *report);
 
+/* The measures as results.json holds them. The caller owns the result. */
+cJSON *measures_json(const Measures *measures);
+
 /* The subject asked for or, failing that, the one whom the first model fits at the median. */
 size_t choose_example(const Chapter *chapter);
 
@@ -104,6 +107,13 @@ void put_correlation(const Chapter *chapter, Table *table, Correlation all, Corr
 /* Writes a paragraph from the whole cohort, and again after exclusions that change it. */
 typedef void (*Narrator)(const Chapter *chapter, const Cohort *cohort, Text *out);
 void narrate_both_ways(const Chapter *chapter, Narrator narrate);
+
+/* What a reader must be told before trusting a cohort's figures. The caller frees the array. */
+typedef ARRAY(const char *) Sentences;
+Sentences cohort_cautions(const Cohort *cohort, Arena *arena);
+
+/* A noun phrase: "moves slower than 60000 ms". */
+const char *say_exclusion(const Exclusion *exclusion, Arena *arena);
 
 /* Adds the sentences as one paragraph, if there are any. */
 void write_cautions(Document *document, const char *const *cautions, size_t count);

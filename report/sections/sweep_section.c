@@ -188,7 +188,7 @@ static void add_effects_table(Document *document, const Varied *varied) {
     for (size_t i = 0; i < COUNT_OF(SHOWN); i++) {
         const OutcomeName *outcome = &OUTCOME_NAMES[SHOWN[i].kind];
         table_add_column(table, (Column){OUTCOME_KEYS[SHOWN[i].kind], SHOWN[i].heading,
-                                         outcome->style, outcome->digits, SHOWN[i].group, false});
+                                         outcome->style, outcome->digits, .group = SHOWN[i].group});
     }
     for (const Levels *levels = varied->items; levels < varied->items + varied->count; levels++) {
         const double *means[COUNT_OF(SHOWN)];

@@ -1,6 +1,21 @@
 /* How cycles relate to move times, always beside the predictors that need no model. */
 #include "report/sections/sections.h"
 
+static const char *const CORRELATION_LABELS[TIME_CORRELATION_COUNT] = {
+    [TIME_PEARSON] = "Cycles, time",
+    [TIME_PEARSON_LOG] = "Cycles, log time",
+    [TIME_SPEARMAN] = "Cycles, time (Spearman)",
+    [TIME_PARTIAL] = "Cycles, time (partial)",
+    [TIME_PARTIAL_LOG] = "Cycles, log time (partial)",
+    [TIME_FIRST_MOVE] = "First-move flag, time",
+    [TIME_FIRST_MOVE_LOG] = "First-move flag, log time",
+    [TIME_TRIAL_LOG] = "Trial number, log time",
+    [TIME_PREDICTED] = "Log predicted time, log time",
+    [TIME_PREDICTED_LATER] = "Log predicted time, without first moves",
+    [TIME_PREDICTED_PARTIAL] = "Log predicted time (partial)",
+    [TIME_PREDICTED_FIRST_MOVE] = "First-move flag, log time, all moves",
+};
+
 /* With more rule models than this, the printed table has only the main correlations. */
 enum { MOST_MODELS_IN_FULL = 2 };
 
@@ -192,7 +207,7 @@ static void add_correlation_table(const Chapter *chapter, const char *name, bool
             }
             table_text(table, PRI_NAME, chapter->all->models[i].fit->label);
             table_text(table, "%s", TIME_CORRELATIONS[which].key);
-            table_text(table, "%s", TIME_CORRELATIONS[which].label);
+            table_text(table, "%s", CORRELATION_LABELS[which]);
             put_number(chapter, table,
                        BOTH(chapter, models[i].study.times->together.correlations[which].n));
             put_number(chapter, table, BOTH(chapter, models[i].study.times->subjects[which].count));

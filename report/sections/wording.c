@@ -177,3 +177,22 @@ const Comparison *find_comparison(const Cohort *cohort, size_t first, size_t sec
     }
     return NULL;
 }
+
+const char *say_exclusion(const Exclusion *exclusion, Arena *arena) {
+    switch (exclusion->kind) {
+    case EXCLUDE_FIRST_MOVE:
+        return "the first move of each trial";
+    case EXCLUDE_UNSOLVED:
+        return "unsolved trials";
+    case EXCLUDE_SLOWER:
+        return arena_format(arena, "moves slower than %.10g ms", exclusion->limit);
+    case EXCLUDE_FASTER:
+        return arena_format(arena, "moves faster than %.10g ms", exclusion->limit);
+    case EXCLUDE_OUTLYING:
+        return arena_format(arena,
+                            "moves whose log time is more than %g SD from the subject's mean",
+                            exclusion->limit);
+    default:
+        return exclusion->named;
+    }
+}

@@ -2,7 +2,7 @@
 
 #include "protocols/words.h"
 #include "report/curves/wording.h"
-#include "report/document/plain_table.h"
+#include "report/document/table.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "report/terminal/scoreboard.h"
 
-#include "report/document/plain_table.h"
+#include "report/document/table.h"
 #include "report/document/text/prose.h"
 
 enum { PAGE_ROWS = 60 };

@@ -3,7 +3,7 @@
 #include "analysis/stats/json.h"
 #include "analysis/stats/summary.h"
 #include "protocols/json_text.h"
-#include "report/document/plain_table.h"
+#include "report/document/table.h"
 #include "report/document/text/prose.h"
 
 enum { BEST_SHOWN = 3 };
@@ -62,7 +62,7 @@ void sweep_tabulate_ranges(const SweepSummary *summary, Table *table) {
 static void add_outcome_column(Table *table, OutcomeKind kind, const char *heading) {
     const OutcomeName *name = &OUTCOME_NAMES[kind];
     table_add_column(table,
-                     (Column){OUTCOME_KEYS[kind], heading, name->style, name->digits, NULL, false});
+                     (Column){OUTCOME_KEYS[kind], heading, name->style, .digits = name->digits});
 }
 
 static int compare_by_correspondence(const void *first, const void *second) {

@@ -1,1 +1,1 @@
-subtower_suites(stats USES subtower_analysis)
+subtower_suites(stats USES subtower_report)

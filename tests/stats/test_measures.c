@@ -1,6 +1,7 @@
 /* Counts are worked out by hand. Correlations are from R 4.2, on the moves of add_timed_trials. */
 #include "analysis/curves/learning.h"
 #include "analysis/measures/measures.h"
+#include "report/sections/sections.h"
 #include "tests/stats/fixture.h"
 #include "tests/support/test.h"
 
@@ -48,6 +49,15 @@ static MoveMeasures measure_moves(const ReplayTrial *trial) {
 }
 
 /* ---- Moves ---- */
+
+/* The last of the cohort's cautions must have the words; returns how many there are. */
+static size_t check_last_caution(Measures *measures, const char *words) {
+    Sentences cautions = cohort_cautions(&measures->cohorts[0], &measures->arena);
+    size_t count = cautions.count;
+    ASSERT_CONTAINS(count ? ARRAY_LAST(cautions) : "", words);
+    ARRAY_FREE(cautions);
+    return count;
+}
 
 TEST(chance_is_that_of_a_random_legal_move) {
     Fixture fixture = one_subject();
@@ -142,7 +152,7 @@ TEST(models_are_scored_where_they_disagree_on_the_subjects_they_share) {
     ASSERT_NEAR(pair->difference.value, 0.2, 1e-15);
     ASSERT_INT(cohort->models[1].contested_moves, 4);
     ASSERT_NEAR(cohort->models[1].contested.value, 0.25, 0);
-    ASSERT_CONTAINS(cohort->cautions[cohort->caution_count - 1], "rival was fitted to 1 of the 2");
+    check_last_caution(measures, "rival was fitted to 1 of the 2");
     measures_free(measures);
 
     fixture.fits.items[1].subjects[0].data_sha256 = "since changed";
@@ -201,7 +211,7 @@ TEST(a_time_of_zero_is_kept_from_the_logarithms_alone) {
     const TimeMeasures *times = measures->cohorts[0].models[0].subjects[0].trials[0].times;
     ASSERT_INT(times->correlations[TIME_PEARSON].n, 6);
     ASSERT_INT(times->correlations[TIME_PEARSON_LOG].n, 5);
-    ASSERT_CONTAINS(measures->cohorts[0].cautions[1], "0 ms");
+    check_last_caution(measures, "0 ms");
     measures_free(measures);
     fixture_free(&fixture);
 }
@@ -215,9 +225,8 @@ TEST(a_reader_is_warned_when_one_pause_dominates) {
         fixture.fits.items[0].subjects[0].replay->trials[0].moves[0].time_ms += 1e6 * paused;
         Measures *measures = measure(&fixture, NULL);
         Learning *learning = learning_from_fits(&fixture.fits, &(LearningOptions){0}, NULL);
-        REQUIRE(measures->cohorts[0].caution_count == 1 + paused && learning);
-        ASSERT_CONTAINS(measures->cohorts[0].cautions[paused],
-                        paused ? "99% of the" : "one subject");
+        REQUIRE(learning);
+        ASSERT_INT(check_last_caution(measures, paused ? "99% of the" : "one subject"), 1 + paused);
         ASSERT_INT(learning->cautions[0].kind == CAUTION_SLOW_OPENING, paused);
         learning_free(learning);
         measures_free(measures);

@@ -1,7 +1,6 @@
 /* The measures as they stand in results.json. docs/measures.md lists the keys. */
 #include "analysis/stats/json.h"
-
-#include "analysis/measures/measures.h"
+#include "report/sections/sections.h"
 
 static void add_free_run(cJSON *object, const MoveMeasures *moves) {
     cJSON *run = cJSON_AddObjectToObject(object, "free_run");
@@ -28,7 +27,7 @@ static void add_moves(cJSON *object, const MoveMeasures *moves) {
     add_free_run(object, moves);
     cJSON *mismatches = cJSON_AddObjectToObject(object, "mismatches");
     for (size_t kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
-        json_add_count(mismatches, MISMATCH_NAMES[kind].key, moves->mismatches[kind]);
+        json_add_count(mismatches, MISMATCH_KEYS[kind], moves->mismatches[kind]);
     }
 }
 
@@ -179,7 +178,11 @@ static void fill_cohort(cJSON *object, const Cohort *cohort) {
     json_add_count(object, "moves", cohort->move_count);
     json_add_count(object, "timed", cohort->timed_count);
     json_add_count(object, "excluded", cohort->excluded_count);
-    json_add_strings(object, "cautions", cohort->cautions, cohort->caution_count);
+    Arena arena = {0};
+    Sentences cautions = cohort_cautions(cohort, &arena);
+    json_add_strings(object, "cautions", cautions.items, cautions.count);
+    ARRAY_FREE(cautions);
+    arena_free(&arena);
     add_performance(object, cohort);
     cJSON *comparisons = cJSON_AddArrayToObject(object, "comparisons");
     for (size_t i = 0; i < cohort->comparison_count; i++) {
@@ -201,13 +204,16 @@ static void add_cohorts(cJSON *object, const char *key, const Cohort *cohorts, s
 cJSON *measures_json(const Measures *measures) {
     cJSON *object = cJSON_CreateObject();
     json_add_bootstrap(object, measures->bootstrap);
+    Arena arena = {0};
     cJSON *exclusions = cJSON_AddArrayToObject(object, "exclusions");
     for (size_t i = 0; i < measures->exclusion_count; i++) {
         cJSON *item = json_append_object(exclusions);
         cJSON_AddStringToObject(item, "rule", measures->exclusions[i].text);
-        cJSON_AddStringToObject(item, "description", measures->exclusions[i].description);
+        cJSON_AddStringToObject(item, "description",
+                                say_exclusion(&measures->exclusions[i], &arena));
         json_add_count(item, "moves", measures->exclusions[i].moves);
     }
+    arena_free(&arena);
     add_cohorts(object, "cohorts", measures->cohorts, measures->cohort_count);
     add_cohorts(object, "after_exclusion", measures->after_exclusion, measures->cohort_count);
     return object;

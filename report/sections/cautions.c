@@ -1,17 +1,10 @@
 /* What a reader must be told before trusting a cohort's figures. */
-#include "analysis/measures/levels.h"
-
-#include "analysis/stats/summary.h"
-
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
+#include "report/sections/sections.h"
 
 /* With fewer subjects than this, percentile intervals cover well under 95%. */
 enum { FEW_SUBJECTS = 15 };
 
-typedef ARRAY(const char *) Strings;
-
-static void caution_about_intervals(const Cohort *cohort, Strings *cautions, Arena *arena) {
+static void caution_about_intervals(const Cohort *cohort, Sentences *cautions, Arena *arena) {
     size_t fewest = cohort->subject_count;
     for (size_t c = 0; c < cohort->condition_count; c++) {
         size_t count = cohort->models[0].conditions[c].subject_count;
@@ -33,33 +26,8 @@ static void caution_about_intervals(const Cohort *cohort, Strings *cautions, Are
     }
 }
 
-/* Returns the share of the variance of time that lies in the slowest hundredth of the moves. */
-static double share_of_slowest(const ModelMeasures *model) {
-    TimedMoves moves = {0};
-    for (size_t s = 0; s < model->subject_count; s++) {
-        for (size_t t = 0; t < model->subjects[s].trial_count; t++) {
-            trial_gather_times(&model->subjects[s].trials[t], &moves);
-        }
-    }
-    size_t n = moves.count;
-    double *times = NEW_ARRAY(double, n);
-    for (size_t i = 0; i < n; i++) {
-        times[i] = moves.items[i].time_ms;
-    }
-    double share = 0;
-    if (n >= 100 && !summary_is_constant(times, n)) {
-        gsl_sort(times, 1, n);
-        double mean = gsl_stats_mean(times, 1, n);
-        share = gsl_stats_tss_m(times + n - n / 100, 1, n / 100, mean) /
-                gsl_stats_tss_m(times, 1, n, mean);
-    }
-    free(times);
-    ARRAY_FREE(moves);
-    return share;
-}
-
-static void caution_about_pauses(const Cohort *cohort, Strings *cautions, Arena *arena) {
-    double share = share_of_slowest(&cohort->models[0]);
+static void caution_about_pauses(const Cohort *cohort, Sentences *cautions, Arena *arena) {
+    double share = cohort->slowest_share;
     if (share > 0.5) {
         ARRAY_PUSH(*cautions,
                    arena_format(arena,
@@ -70,18 +38,18 @@ static void caution_about_pauses(const Cohort *cohort, Strings *cautions, Arena 
     }
 }
 
-void cohort_add_cautions(Cohort *cohort, size_t roster_count, Arena *arena) {
-    Strings cautions = {0};
+Sentences cohort_cautions(const Cohort *cohort, Arena *arena) {
+    Sentences cautions = {0};
     caution_about_intervals(cohort, &cautions, arena);
     size_t zero_times = 0;
     for (size_t m = 0; m < cohort->model_count; m++) {
         const ModelMeasures *model = &cohort->models[m];
-        if (model->subject_count < roster_count) {
+        if (model->subject_count < cohort->roster_count) {
             ARRAY_PUSH(cautions,
                        arena_format(arena,
                                     "%s was fitted to %zu of the %zu subjects; only the paired "
                                     "comparisons set it against other models on the same moves.",
-                                    model->fit->label, model->subject_count, roster_count));
+                                    model->fit->label, model->subject_count, cohort->roster_count));
         }
         if (model->study.times && model->study.times->together.zero_times > zero_times) {
             zero_times = model->study.times->together.zero_times;
@@ -94,7 +62,5 @@ void cohort_add_cautions(Cohort *cohort, size_t roster_count, Arena *arena) {
                                           zero_times, plural_ending(zero_times)));
     }
     caution_about_pauses(cohort, &cautions, arena);
-    cohort->cautions = arena_copy(arena, cautions.items, cautions.count * sizeof *cautions.items);
-    cohort->caution_count = cautions.count;
-    ARRAY_FREE(cautions);
+    return cautions;
 }

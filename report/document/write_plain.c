@@ -1,9 +1,11 @@
-#include "report/document/plain_table.h"
+/* A table as aligned lines for a terminal. Every command prints its tables through here. */
+#include "report/document/table.h"
 
 #include "report/document/text/prose.h"
 
-static void write_row(const PrintedTable *table, const char *const *cells, FILE *out) {
+static void write_row(const PrintedTable *table, const char *const *cells, int indent, FILE *out) {
     Text line = {0};
+    text_addf(&line, "%*s", indent, "");
     for (size_t i = 0; i < table->column_count; i++) {
         const PrintedColumn *column = &table->columns[i];
         int padding = (int)(column->width - prose_width(cells[i]));
@@ -18,8 +20,9 @@ static void write_row(const PrintedTable *table, const char *const *cells, FILE 
     text_free(&line);
 }
 
-void table_write_plain(const Table *table, FILE *out) {
+void table_write_indented(const Table *table, int indent, FILE *out) {
     Arena arena = {0};
+    bool has_headings = false;
     PrintedTable printed = table_print(table, &arena);
     const char **headings = ARENA_ARRAY(&arena, const char *, printed.column_count);
     for (size_t i = 0; i < printed.column_count; i++) {
@@ -27,10 +30,17 @@ void table_write_plain(const Table *table, FILE *out) {
         size_t width = prose_width(column->heading);
         column->width = width > column->width ? width : column->width;
         headings[i] = column->heading;
+        has_headings = has_headings || width > 0;
     }
-    write_row(&printed, headings, out);
+    if (has_headings) {
+        write_row(&printed, headings, indent, out);
+    }
     for (size_t row = 0; row < printed.row_count; row++) {
-        write_row(&printed, printed.cells + row * printed.column_count, out);
+        write_row(&printed, printed.cells + row * printed.column_count, indent, out);
     }
     arena_free(&arena);
+}
+
+void table_write_plain(const Table *table, FILE *out) {
+    table_write_indented(table, 0, out);
 }
