@@ -1,7 +1,7 @@
 #include "cli/model_choice.h"
 
-#include "analysis/replay/baseline.h"
 #include "cli/terminal.h"
+#include "models/baseline.h"
 #include "protocols/tidy_writer.h"
 
 #include <stdio.h>

@@ -1,26 +1,25 @@
 #include "analysis/estimate/onset.h"
 
-/* Traces the moves from `begin` up to `end`. */
-static bool gather(OnsetScan *scan, Tracer *tracer, Evidence *moves, size_t begin, size_t end,
-                   Error *error) {
-    for (size_t i = begin; i < end; i++) {
-        TracedMove move;
-        if (!tracer_step(tracer, &move, error)) {
-            return false;
-        }
-        const Deliberation *deliberation = &move.deliberation;
-        moves[i] = (Evidence){
-            .legal_moves = move.legal_moves,
-            .time_ms = move.step->time_ms,
-            .answered = deliberation->ending == ENDED_WITH_MOVE && !deliberation->special_case,
-            .probability = move.probability,
-            .cycles = deliberation->cycles,
-            .cost_ms = deliberation->cost_ms,
-            .pace = deliberation->pace,
-        };
-        scan->moves_replayed++;
-    }
-    return true;
+typedef struct {
+    OnsetScan *scan;
+    Itinerary itinerary;
+    Evidence *moves;
+    size_t count;
+} Gathering;
+
+static void gather(void *context, const Session *session, const SessionMove *move) {
+    Gathering *gathering = context;
+    const Deliberation *deliberation = move->deliberation;
+    gathering->moves[session->moves_made] = (Evidence){
+        .legal_moves = move->legal_moves,
+        .time_ms = move->time_ms,
+        .answered = deliberation->ending == ENDED_WITH_MOVE && !deliberation->special_case,
+        .probability = move->probability,
+        .cycles = deliberation->cycles,
+        .cost_ms = deliberation->cost_ms,
+        .pace = deliberation->pace,
+    };
+    gathering->scan->moves_replayed++;
 }
 
 static Predictor with_onset(const OnsetScan *scan, double onset) {
@@ -31,47 +30,57 @@ static Predictor with_onset(const OnsetScan *scan, double onset) {
     return predictor;
 }
 
-static Tracer *start_trunk(const OnsetScan *scan) {
-    if (scan->from_start || scan->parameter == NO_PARAMETER) {
-        return NULL;
-    }
-    double latest = predictor_parameters(scan->predictor)->items[scan->parameter].maximum;
-    Predictor predictor = with_onset(scan, latest);
-    return tracer_new(&predictor, scan->protocol, scan->seed, false);
+static Session start_session(Gathering *gathering, double onset) {
+    Predictor predictor = with_onset(gathering->scan, onset);
+    Session session =
+        tracing_session(&predictor, &gathering->itinerary, gathering->scan->seed, false);
+    session.observer = (SessionObserver){.deliberated = gather, .context = gathering};
+    return session;
 }
 
-/* With a trunk, `moves` up to the onset hold its evidence afterwards. */
-static bool replay_candidate(OnsetScan *scan, Tracer *trunk, size_t onset, Evidence *moves,
-                             size_t count, Error *error) {
-    Predictor predictor = with_onset(scan, (double)onset);
-    Tracer *branch = NULL;
-    if (trunk) {
-        if (!gather(scan, trunk, moves, count - tracer_moves_left(trunk), onset, error)) {
+/* It has no player if there is to be no trunk. */
+static Session start_trunk(Gathering *gathering) {
+    const OnsetScan *scan = gathering->scan;
+    if (scan->from_start || scan->parameter == NO_PARAMETER) {
+        return (Session){0};
+    }
+    return start_session(gathering,
+                         predictor_parameters(scan->predictor)->items[scan->parameter].maximum);
+}
+
+/* With a trunk, the moves up to the onset hold its evidence afterwards. */
+static bool replay_candidate(Gathering *gathering, Session *trunk, size_t onset, Error *error) {
+    Session branch;
+    if (trunk->player) {
+        if (!trace_until(trunk, onset, error)) {
             return false;
         }
-        branch = tracer_clone(trunk);
-        tracer_set_settings(branch, &predictor.settings);
+        Predictor predictor = with_onset(gathering->scan, (double)onset);
+        branch = session_clone(trunk);
+        player_set_values(branch.player, &predictor.settings);
     } else {
-        branch = tracer_new(&predictor, scan->protocol, scan->seed, false);
+        branch = start_session(gathering, (double)onset);
     }
-    bool ok = gather(scan, branch, moves, count - tracer_moves_left(branch), count, error);
-    tracer_free(branch);
+    bool ok = trace_until(&branch, gathering->count, error);
+    session_free(&branch);
     return ok;
 }
 
 bool onset_scan(OnsetScan *scan, size_t first, size_t last, size_t stride, Error *error) {
     size_t count = protocol_move_count(scan->protocol);
-    Evidence *moves = NEW_ARRAY(Evidence, count);
-    Tracer *trunk = start_trunk(scan);
+    Gathering gathering = {scan, itinerary_of_protocol(scan->protocol), NEW_ARRAY(Evidence, count),
+                           count};
+    Session trunk = start_trunk(&gathering);
     bool ok = true;
     for (size_t next = first; ok && next < last + stride; next += stride) {
         size_t onset = next < last ? next : last;
-        ok = replay_candidate(scan, trunk, onset, moves, count, error);
+        ok = replay_candidate(&gathering, &trunk, onset, error);
         if (ok) {
-            scan->visit(scan->context, onset, moves, count);
+            scan->visit(scan->context, onset, gathering.moves, count);
         }
     }
-    tracer_free(trunk);
-    free(moves);
+    session_free(&trunk);
+    itinerary_free(&gathering.itinerary);
+    free(gathering.moves);
     return ok;
 }

@@ -6,7 +6,7 @@
 #define SUBTOWER_ANALYSIS_ONSET_H
 
 #include "analysis/estimate/likelihood.h"
-#include "analysis/replay/tracer.h"
+#include "analysis/replay/tracing.h"
 
 typedef struct {
     const Predictor *predictor; /* a rule model */

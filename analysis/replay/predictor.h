@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_ANALYSIS_PREDICTOR_H
 #define SUBTOWER_ANALYSIS_PREDICTOR_H
 
-#include "analysis/replay/baseline.h"
+#include "models/baseline.h"
 #include "models/player.h"
 
 typedef struct {

@@ -1,10 +1,29 @@
 #include "analysis/replay/replay.h"
 
-#include "analysis/replay/free_run.h"
-#include "analysis/replay/keep.h"
-#include "analysis/replay/tracer.h"
+#include "analysis/replay/tracing.h"
 
 #include <math.h>
+
+static const char *keep_state(Arena *arena, const Task *task, const State *state) {
+    Text text = {0};
+    task_print_state(task, state, &text);
+    return arena_take_text(arena, &text);
+}
+
+static const char *keep_move(Arena *arena, const Task *task, const Move *move) {
+    Text text = {0};
+    task_print_move(task, move, &text);
+    return arena_take_text(arena, &text);
+}
+
+static const char *keep_lines(Arena *arena, const char *const *lines, int count) {
+    Text text = {0};
+    for (int i = 0; i < count; i++) {
+        text_add(&text, i ? "\n" : "");
+        text_add(&text, lines[i]);
+    }
+    return arena_take_text(arena, &text);
+}
 
 static ReplayTrial describe_trial(const Trial *trial, Arena *arena) {
     const char *condition = trial_field(trial, FIELD_CONDITION);
@@ -22,52 +41,91 @@ static ReplayTrial describe_trial(const Trial *trial, Arena *arena) {
     };
 }
 
-static const char *utterance_before(const TracedMove *traced, Arena *arena) {
-    Text words = {0};
-    trial_utterance(traced->trial, (size_t)(traced->step - traced->trial->moves.items), &words);
-    return arena_take_text(arena, &words);
-}
-
-static ReplayMove describe_move(const TracedMove *traced, bool has_cycles, Arena *arena) {
-    const Task *task = traced->trial->task;
-    const Deliberation *deliberation = &traced->deliberation;
+static ReplayMove describe_move(const Session *session, const SessionMove *traced, Arena *arena) {
+    const Task *task = session->stage->task;
+    const Deliberation *deliberation = traced->deliberation;
     bool moved = deliberation->ending == ENDED_WITH_MOVE;
     return (ReplayMove){
-        .number = traced->step->number,
+        .number = traced->recorded->number,
         .state = keep_state(arena, task, &traced->before),
-        .observed = keep_move(arena, task, &traced->step->move),
-        .time_ms = traced->step->time_ms,
-        .utterance = utterance_before(traced, arena),
+        .observed = keep_move(arena, task, &traced->move),
+        .time_ms = traced->time_ms,
+        .utterance = arena_string(arena, traced->recorded->utterance),
         .legal_moves = traced->legal_moves,
-        .distance_before = task_distance(task, &traced->before, &traced->trial->goal),
-        .distance_after = task_distance(task, &traced->after, &traced->trial->goal),
+        .distance_before = task_distance(task, &traced->before, &session->stage->goal),
+        .distance_after = task_distance(task, &traced->after, &session->stage->goal),
         .predicted = moved ? keep_move(arena, task, &deliberation->move) : "",
-        .cycles = has_cycles ? (double)deliberation->cycles : NAN,
+        .cycles = session->player ? (double)deliberation->cycles : NAN,
         .predicted_ms = deliberation->predicted_ms,
         .impasses = deliberation->impasses,
         .depth = deliberation->depth,
         .chunks_learned = deliberation->chunks_learned,
         .chunks_fired = deliberation->chunks_fired,
-        .goal_stack = arena_string(arena, traced->goal_stack),
-        .new_chunks = arena_string(arena, traced->new_chunks),
+        .goal_stack = keep_lines(arena, deliberation->goals, deliberation->goal_count),
+        .new_chunks = keep_lines(arena, deliberation->learned, deliberation->learned_count),
         .special = deliberation->special_case,
         .matched = traced->matched,
-        .credit = traced->credit,
+        .credit = session->player ? traced->matched : traced->probability,
         .probability = traced->probability,
     };
 }
 
-static bool trace(Tracer *tracer, bool has_cycles, Replay *replay, Error *error) {
-    for (size_t t = 0; t < replay->trial_count; t++) {
-        for (size_t m = 0; m < replay->trials[t].move_count; m++) {
-            TracedMove traced;
-            if (!tracer_step(tracer, &traced, error)) {
-                return false;
-            }
-            replay->trials[t].moves[m] = describe_move(&traced, has_cycles, &replay->arena);
-        }
+static void record_move(void *context, const Session *session, const SessionMove *move) {
+    Replay *replay = context;
+    replay->trials[session->at.stage].moves[session->at.move] =
+        describe_move(session, move, &replay->arena);
+}
+
+/* ---- The free run: the test of a predictor's strategy as a whole ---- */
+
+typedef struct {
+    Replay *replay;
+    ARRAY(FreeMove) moves; /* of the trial under way */
+} FreeRunLog;
+
+static void record_free_move(void *context, const Session *session, const SessionMove *move) {
+    FreeRunLog *log = context;
+    Arena *arena = &log->replay->arena;
+    if (move->made) {
+        ARRAY_PUSH(log->moves,
+                   (FreeMove){.move = keep_move(arena, session->stage->task, &move->move),
+                              .state = keep_state(arena, session->stage->task, &move->after),
+                              .cycles = session->player ? (double)move->deliberation->cycles : NAN,
+                              .special = move->deliberation->special_case});
     }
-    return true;
+}
+
+/* These runs are too short to wait for a third round of a loop. */
+static FreeRunEnd name_the_end(const Session *session) {
+    if (session->outcome == TRIAL_SOLVED) {
+        return FREE_RUN_SOLVED;
+    }
+    if (session->outcome == TRIAL_GAVE_UP || session->outcome == TRIAL_NO_MOVE) {
+        return FREE_RUN_NO_MOVE;
+    }
+    bool looped = session->player && session_loop_length(session, 2, 0) > 0;
+    return looped ? FREE_RUN_LOOPED : FREE_RUN_CUT_OFF;
+}
+
+static void record_free_trial(void *context, const Session *session) {
+    FreeRunLog *log = context;
+    size_t count = log->moves.count;
+    log->replay->trials[session->at.stage].free_run = (FreeRun){
+        .moves = arena_copy(&log->replay->arena, log->moves.items, count * sizeof(FreeMove)),
+        .move_count = count,
+        .end = name_the_end(session)};
+    log->moves.count = 0;
+}
+
+static bool run_freely(const Predictor *predictor, const Itinerary *itinerary, uint64_t seed,
+                       Replay *replay, Error *error) {
+    FreeRunLog log = {.replay = replay};
+    Session session = free_running_session(predictor, itinerary, seed);
+    session.observer = (SessionObserver){NULL, record_free_move, record_free_trial, &log};
+    bool ran = trace_until(&session, SIZE_MAX, error);
+    session_free(&session);
+    ARRAY_FREE(log.moves);
+    return ran;
 }
 
 Replay *replay_protocol(const Predictor *predictor, const Protocol *protocol,
@@ -81,11 +139,15 @@ Replay *replay_protocol(const Predictor *predictor, const Protocol *protocol,
         replay->trials[i] = describe_trial(&protocol->trials.items[i], &replay->arena);
     }
 
-    Tracer *tracer = tracer_new(predictor, protocol, options->seed, options->explain);
-    bool traced = trace(tracer, predictor->model != NULL, replay, error);
-    tracer_free(tracer);
-    if (!traced || (options->free_run &&
-                    !free_run_record(predictor, protocol, options->seed, replay, error))) {
+    Itinerary itinerary = itinerary_of_protocol(protocol);
+    Session session = tracing_session(predictor, &itinerary, options->seed, options->explain);
+    session.observer = (SessionObserver){.deliberated = record_move, .context = replay};
+    bool done = trace_until(&session, protocol_move_count(protocol), error);
+    session_free(&session);
+    done = done &&
+           (!options->free_run || run_freely(predictor, &itinerary, options->seed, replay, error));
+    itinerary_free(&itinerary);
+    if (!done) {
         replay_free(replay);
         return NULL;
     }

@@ -11,6 +11,7 @@
 
 typedef struct {
     Agent *agent;
+    Observation *observation;
     int bw_levels;
 } Watch;
 
@@ -84,43 +85,36 @@ static ObservedMove describe_move(const Task *task, const FreeTrial *trial, size
         .tower_faced = height > 1 && played->deliberation.move.parts[0].object == 0 ? height : 0};
 }
 
-static bool watch_trial(Player *player, Watch *watch, int number, Observation *observation,
-                        Error *error) {
-    const FreeTrial *trial = &observation->trials.items[number - 1];
-    Deliberation deliberation;
-    if (!player_begin_trial(player, observation->task, &trial->start, &trial->goal, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < trial->moves.count; i++) {
-        ObservedMove move = describe_move(observation->task, trial, i);
-        watch->bw_levels = 0;
-        if (!player_deliberate(player, &deliberation, error)) {
-            return false;
-        }
-        move.trial = number;
+static void watch_move(void *context, const Session *session, const SessionMove *made) {
+    Watch *watch = context;
+    Observation *observation = watch->observation;
+    if (made->made) {
+        const FreeTrial *trial = &observation->trials.items[session->at.stage];
+        ObservedMove move = describe_move(observation->task, trial, session->at.move);
+        move.trial = session->stage->number;
         move.bw_levels = watch->bw_levels;
         count_labels(watch->agent, &move);
         ARRAY_PUSH(observation->moves, move);
-        if (!player_carry_out(player, &move.played->deliberation.move, NAN, error)) {
-            return false;
-        }
     }
-    return trial->unfinished.ending == ENDED_NOT_YET ||
-           player_deliberate(player, &deliberation, error);
+    watch->bw_levels = 0;
 }
 
 static bool watch_run(const Model *model, const PlayerOptions *options, Observation *observation,
                       Error *error) {
-    Player *player = player_new(model, options);
-    Watch watch = {.agent = player_agent(player)};
+    const ModelInfo *info = model_info(model);
+    Itinerary itinerary;
+    Session session = {
+        .itinerary = &itinerary, .player = player_new(model, options), .stops_at_loops = true};
+    Watch watch = {.agent = player_agent(session.player), .observation = observation};
     Listener listener = {
         .context = &watch, .events = EVENT_BIT(EVENT_OPERATOR_SELECTED), .notify = count_bw_levels};
     agent_add_listener(watch.agent, &listener);
-    bool ok = true;
-    for (size_t i = 0; ok && i < observation->trials.count; i++) {
-        ok = watch_trial(player, &watch, (int)i + 1, observation, error);
-    }
-    player_free(player);
+    session.observer = (SessionObserver){.deliberated = watch_move, .context = &watch};
+    bool ok = itinerary_of_problems(&itinerary, observation->task, info->trials, info->trial_count,
+                                    0, error) &&
+              session_run(&session, NULL, error);
+    session_free(&session);
+    itinerary_free(&itinerary);
     return ok;
 }
 

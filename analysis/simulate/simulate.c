@@ -2,7 +2,6 @@
 
 #include "base/random.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -39,61 +38,29 @@ Protocol protocol_of_free_run(const char *subject, const Task *task, const FreeT
 }
 
 typedef struct {
-    const Simulation *simulation;
-    Player *player;
+    const char *condition;
     Protocol *protocol;
-    Random random;
-    double pace;
-    MoveList legal;
-} Participant;
+} Recording;
 
-/* Log-normal, with a median of 1. */
-static double noise_factor(Random *random, double log_sd) {
-    const double half_step = 0x1p-54; /* keeps the quantile off 0 */
-    return exp(log_sd * gsl_cdf_ugaussian_Pinv(fmax(random_unit(random), half_step)));
+static void open_trial(void *context, const Session *session) {
+    const Recording *recording = context;
+    const Stage *stage = session->stage;
+    protocol_add_trial(recording->protocol, stage->number, stage->task, &stage->start,
+                       &stage->goal);
 }
 
-static Move move_made(Participant *participant, const Deliberation *intended) {
-    MoveList *legal = &participant->legal;
-    bool has_move = intended->ending == ENDED_WITH_MOVE;
-    bool slips = random_unit(&participant->random) < participant->simulation->slip_rate;
-    if (has_move && (!slips || legal->count == 1)) {
-        return intended->move;
+static void record_move(void *context, const Session *session, const SessionMove *move) {
+    const Recording *recording = context;
+    Trial *trial = &recording->protocol->trials.items[session->at.stage];
+    Step *step = move->made ? trial_add_move(trial, &move->move, move->time_ms, NULL) : NULL;
+    if (step && recording->condition) {
+        step_add_field(recording->protocol, step, FIELD_CONDITION, recording->condition);
     }
-    Move move;
-    do {
-        move = legal->items[random_below(&participant->random, legal->count)];
-    } while (has_move && move_equal(&move, &intended->move));
-    return move;
 }
 
-static bool play_trial(Participant *participant, Trial *trial, Error *error) {
-    const Simulation *simulation = participant->simulation;
-    int limit = simulation->move_limit
-                    ? simulation->move_limit
-                    : free_run_usual_limit(trial->task, &trial->start, &trial->goal);
-    while (!trial_is_solved(trial) && (int)trial->moves.count < limit) {
-        Deliberation intended;
-        if (!player_deliberate(participant->player, &intended, error)) {
-            return false;
-        }
-        task_legal_moves(trial->task, &trial->end, &participant->legal);
-        if (intended.ending == ENDED_GIVING_UP || participant->legal.count == 0) {
-            break;
-        }
-        Move move = move_made(participant, &intended);
-        double time_ms = round(intended.predicted_ms * participant->pace *
-                               noise_factor(&participant->random, simulation->time_noise));
-        Step *step = trial_add_move(trial, &move, time_ms, error);
-        if (!step || !player_carry_out(participant->player, &move, time_ms, error)) {
-            return false;
-        }
-        if (simulation->condition) {
-            step_add_field(participant->protocol, step, FIELD_CONDITION, simulation->condition);
-        }
-    }
-    mark_if_empty(trial);
-    return true;
+static void close_trial(void *context, const Session *session) {
+    const Recording *recording = context;
+    mark_if_empty(&recording->protocol->trials.items[session->at.stage]);
 }
 
 bool simulate_subject(const Simulation *simulation, const char *subject, Protocol *protocol,
@@ -101,22 +68,20 @@ bool simulate_subject(const Simulation *simulation, const char *subject, Protoco
     *protocol = protocol_start(subject, true);
     uint64_t seed = random_derive_seed(simulation->seed, subject);
     PlayerOptions options = {.values = simulation->values, .seed = seed, .choice = CHOOSE_SAMPLE};
-    Participant participant = {.simulation = simulation,
-                               .player = player_new(simulation->model, &options),
-                               .protocol = protocol,
-                               .random = random_from_seed(random_derive_seed(seed, "noise"))};
-    participant.pace = noise_factor(&participant.random, simulation->pace_noise);
-    bool ok = true;
-    for (int i = 0; ok && i < simulation->trial_count; i++) {
-        const Task *task = simulation->task;
-        State start;
-        State goal;
-        ok = model_trial_problem(&simulation->trials[i], task, &start, &goal, error) &&
-             player_begin_trial(participant.player, task, &start, &goal, error) &&
-             play_trial(&participant, protocol_add_trial(protocol, i + 1, task, &start, &goal),
-                        error);
-    }
-    ARRAY_FREE(participant.legal);
-    player_free(participant.player);
+    Recording recording = {simulation->condition, protocol};
+    Itinerary itinerary;
+    Session session = {
+        .itinerary = &itinerary,
+        .player = player_new(simulation->model, &options),
+        .source = MOVES_NOISY,
+        .noise = {.slip_rate = simulation->slip_rate, .time_sd = simulation->time_noise},
+        .random = random_from_seed(random_derive_seed(seed, "noise")),
+        .observer = {open_trial, record_move, close_trial, &recording}};
+    session.noise.pace = noise_factor(&session.random, simulation->pace_noise);
+    bool ok = itinerary_of_problems(&itinerary, simulation->task, simulation->trials,
+                                    simulation->trial_count, simulation->move_limit, error) &&
+              session_run(&session, NULL, error);
+    session_free(&session);
+    itinerary_free(&itinerary);
     return ok;
 }

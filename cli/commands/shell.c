@@ -47,15 +47,31 @@ static const char *settle(const Call *call, ShellOptions *options) {
     return NULL;
 }
 
-static Debugger *open_debugger(ShellOptions *options, Itinerary *itinerary, Error *error) {
+typedef struct {
+    Store *store; /* null if the model plays freely */
+    Itinerary itinerary;
+} Route;
+
+static bool plan_route(const ShellOptions *options, Route *route, Error *error) {
+    const ModelChoice *choice = &options->choice;
+    if (!options->database) {
+        return itinerary_of_problems(&route->itinerary, choice->task, choice->trials.items,
+                                     (int)choice->trials.count,
+                                     choice->move_limit > 0 ? choice->move_limit : 10000, error);
+    }
+    route->store = store_open(options->database, STORE_READ, error);
+    return route->store &&
+           itinerary_of_subject(&route->itinerary, route->store, options->subject, error);
+}
+
+static Debugger *open_debugger(ShellOptions *options, Route *route, Error *error) {
+    const Itinerary *itinerary = &route->itinerary;
     if (!options->model) {
         return debugger_new(options->choice.seed);
     }
     Waypoint waypoint;
     bool ready = model_choice_open(&options->choice, options->model, error) &&
-                 (options->database
-                      ? itinerary_of_subject(itinerary, options->database, options->subject, error)
-                      : itinerary_of_model(itinerary, &options->choice, error)) &&
+                 plan_route(options, route, error) &&
                  itinerary_find(itinerary, options->trial, options->move, &waypoint, error);
     return ready ? debugger_with_model(&options->choice, itinerary, waypoint, error) : NULL;
 }
@@ -92,13 +108,14 @@ static int run_shell(Call *call) {
     if (misuse) {
         return call_misused(call, "%s", misuse);
     }
-    Itinerary itinerary = {0};
+    Route route = {0};
     Error error;
-    Debugger *debugger = open_debugger(&options, &itinerary, &error);
+    Debugger *debugger = open_debugger(&options, &route, &error);
     int status =
         debugger ? converse(call, &options, debugger_interpreter(debugger)) : command_fail(&error);
     debugger_free(debugger);
-    itinerary_free(&itinerary);
+    itinerary_free(&route.itinerary);
+    store_close(route.store);
     model_choice_close(&options.choice);
     return status;
 }

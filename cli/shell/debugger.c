@@ -19,7 +19,7 @@ struct Debugger {
 
 static Debugger *require_model(const Request *request) {
     Debugger *debugger = request->host;
-    if (!debugger->tour.player) {
+    if (!debugger->tour.session.player) {
         request_fail(request, NULL, "there is no puzzle; start the shell with a model to have one");
         return NULL;
     }
@@ -60,7 +60,7 @@ static bool run_break(Request *request) {
 
 static bool run_stack(Request *request) {
     const Debugger *debugger = request->host;
-    if (!debugger->tour.player) {
+    if (!debugger->tour.session.player) {
         return request_forward(request, "print --stack", 0);
     }
     const Agent *agent = request->agent;
@@ -107,7 +107,7 @@ static void add_side_by_side(const char *left, const char *right, Text *out) {
 
 static void show_board(const Debugger *debugger) {
     const Tour *tour = &debugger->tour;
-    const Stage *stage = tour_stage(tour);
+    const Stage *stage = tour->session.stage;
     Text out = {0};
     Text now = {0};
     Text goal = {0};
@@ -116,7 +116,7 @@ static void show_board(const Debugger *debugger) {
               tour->itinerary->subject ? tour->itinerary->subject : "");
     tour_add_position(tour, &out);
     text_add(&out, "\n\n");
-    draw("Now: ", stage->task, player_state(tour->player), &now);
+    draw("Now: ", stage->task, player_state(tour->session.player), &now);
     draw("Goal: ", stage->task, &stage->goal, &goal);
     add_side_by_side(now.bytes, goal.bytes, &out);
     say_text(debugger->interpreter, &out);
@@ -161,7 +161,7 @@ static bool travel(Debugger *debugger, bool restarts, Waypoint waypoint, Error *
     tour->narrator.tell = NULL;
     bool arrived = (!restarts || tour_restart(tour, error)) && tour_forward(tour, waypoint, error);
     tour->narrator.tell = tell;
-    interpreter_set_agent(debugger->interpreter, player_agent(tour->player));
+    interpreter_set_agent(debugger->interpreter, player_agent(tour->session.player));
     if (arrived) {
         show_board(debugger);
     }
@@ -187,7 +187,7 @@ static bool run_goto(Request *request) {
     }
     const Tour *tour = &debugger->tour;
     const Word *last = &ARRAY_LAST(request->operands);
-    int64_t trial = tour_stage(tour)->number;
+    int64_t trial = tour->session.stage->number;
     int64_t move = 0;
     Waypoint to;
     if ((last != request->operands.items &&
@@ -196,8 +196,8 @@ static bool run_goto(Request *request) {
         !itinerary_find(tour->itinerary, (int)trial, (int)move, &to, request->error)) {
         return false;
     }
-    bool ahead =
-        to.stage > tour->at.stage || (to.stage == tour->at.stage && to.move > tour->at.move);
+    bool ahead = to.stage > tour->session.at.stage ||
+                 (to.stage == tour->session.at.stage && to.move > tour->session.at.move);
     return travel_as_asked(request, !ahead, to);
 }
 

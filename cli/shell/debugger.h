@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_CLI_SHELL_DEBUGGER_H
 #define SUBTOWER_CLI_SHELL_DEBUGGER_H
 
-#include "cli/shell/itinerary.h"
+#include "cli/shell/waypoint.h"
 #include "engine/commands/interpreter.h"
 
 typedef struct Debugger Debugger;

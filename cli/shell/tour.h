@@ -1,11 +1,11 @@
-/* A model on its way through an itinerary, at a pace that the debugger sets. Whenever the model
- * ends a deliberation, the subject's move is carried out, or else its own. With the same seed,
- * a subject's tour gives the predictions of `fit`, and a free one the moves of `run`. */
+/* A session at a pace that the debugger sets, and told in words. With the same seed, a subject's
+ * tour gives the predictions of `fit`, and a free one the moves of `run`. */
 #ifndef SUBTOWER_CLI_SHELL_TOUR_H
 #define SUBTOWER_CLI_SHELL_TOUR_H
 
 #include "cli/shell/account.h"
-#include "cli/shell/itinerary.h"
+#include "cli/shell/waypoint.h"
+#include "models/session.h"
 
 /* Fill in the first four fields and call tour_restart. */
 typedef struct {
@@ -17,10 +17,8 @@ typedef struct {
         void *context;
     } narrator;
 
-    Player *player;
+    Session session;
     Account account;
-    Waypoint at; /* the move to be made next */
-    bool trial_over;
     uint64_t deliberations;
     Text explanation; /* of the last deliberation that ended */
 } Tour;
@@ -28,8 +26,6 @@ typedef struct {
 /* Goes to the beginning with a new player, which has a new agent. */
 bool tour_restart(Tour *tour, Error *error);
 void tour_free(Tour *tour);
-
-const Stage *tour_stage(const Tour *tour);
 
 /* Such as "trial 2, move 5". */
 void tour_add_position(const Tour *tour, Text *out);

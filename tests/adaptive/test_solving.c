@@ -23,8 +23,12 @@ typedef struct {
 } Tally;
 
 static void play(Table *table, const State *start, const State *goal, Tally *tally) {
-    FreeTrial trial;
-    REQUIRE(free_run_trial(table->player, table->task, start, goal, 0, NULL, &trial, NULL));
+    Stage stage = {.task = table->task, .start = *start, .goal = *goal};
+    stage.move_limit = stage_usual_limit(&stage);
+    FreeTrials run;
+    REQUIRE(free_run_through(table->player, &(Itinerary){.stages = &stage, .stage_count = 1}, NULL,
+                             &run, NULL));
+    FreeTrial trial = run.items[0];
     int64_t fewest = task_distance(table->task, start, goal);
     tally->problems++;
     tally->solved += trial.outcome == TRIAL_SOLVED;
@@ -32,7 +36,7 @@ static void play(Table *table, const State *start, const State *goal, Tally *tal
     tally->longest = trial.moves.count > tally->longest ? trial.moves.count : tally->longest;
     tally->moves += (double)trial.moves.count;
     tally->fewest_moves += (double)fewest;
-    free_trial_free(&trial);
+    free_trials_free(&run);
 }
 
 /* Each problem gets a new player, or else one player takes all those of a start in turn. */

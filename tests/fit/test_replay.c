@@ -1,5 +1,5 @@
 #include "analysis/replay/replay.h"
-#include "analysis/replay/tracer.h"
+#include "analysis/replay/tracing.h"
 #include "tasks/catalogue/catalogue.h"
 #include "tests/support/test.h"
 
@@ -269,29 +269,31 @@ TEST(changing_or_removing_later_moves_changes_no_earlier_prediction) {
     task_close(task);
 }
 
-static void add_rest(Tracer *tracer, Text *out) {
-    for (TracedMove move; tracer_moves_left(tracer) > 0;) {
-        REQUIRE(tracer_step(tracer, &move, NULL));
-        task_print_move(move.trial->task, &move.deliberation.move, out);
-        text_addf(out, " %d %d\n", move.deliberation.cycles, move.deliberation.chunks_fired);
-    }
-    tracer_free(tracer);
+static void add_move(void *out, const Session *session, const SessionMove *move) {
+    task_print_move(session->stage->task, &move->deliberation->move, out);
+    text_addf(out, " %d %d\n", move->deliberation->cycles, move->deliberation->chunks_fired);
 }
 
-TEST(a_cloned_tracer_goes_on_as_the_original_does) {
+static void add_rest(Session *session, Text *out) {
+    session->observer = (SessionObserver){.deliberated = add_move, .context = out};
+    REQUIRE(session_run(session, NULL, NULL) && out->length > 0);
+    session_free(session);
+}
+
+TEST(a_cloned_session_goes_on_as_the_original_does) {
     static const char *const REFERENCES[] = {"ruiz-newell", "random", COIN};
     Task *task = open_task("classic");
     Protocol protocol = wander(task, SIZE_MAX, false);
     for (size_t i = 0; i < COUNT_OF(REFERENCES); i++) {
         Predictor predictor = open_predictor(REFERENCES[i]);
-        Tracer *tracer = tracer_new(&predictor, &protocol, 7, false);
-        for (TracedMove move; tracer_moves_left(tracer) > 12;) {
-            REQUIRE(tracer_step(tracer, &move, NULL));
-        }
-        Tracer *clone = tracer_clone(tracer);
+        Itinerary itinerary = itinerary_of_protocol(&protocol);
+        Session session = tracing_session(&predictor, &itinerary, 7, false);
+        REQUIRE(trace_until(&session, protocol_move_count(&protocol) - 12, NULL));
+        Session clone = session_clone(&session);
         Text original = {0}, copied = {0};
-        add_rest(tracer, &original);
-        add_rest(clone, &copied);
+        add_rest(&session, &original);
+        add_rest(&clone, &copied);
+        itinerary_free(&itinerary);
         ASSERT_STRING(text_string(&copied), text_string(&original));
         text_free(&original);
         text_free(&copied);

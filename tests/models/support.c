@@ -73,12 +73,19 @@ void bench_make(Bench *bench, const char *move, double time_ms) {
 }
 
 FreeTrial bench_play(Bench *bench, const char *start, const char *goal) {
-    State from;
-    State to;
-    FreeTrial trial;
+    Stage stage = {.task = bench->task};
+    Itinerary itinerary = {.stages = &stage, .stage_count = 1};
+    FreeTrials run;
     Error error;
-    read_problem(bench, (ModelTrial){start, goal, 0}, &from, &to);
-    require_success(free_run_trial(bench->player, bench->task, &from, &to, 0, NULL, &trial, &error),
-                    &error);
+    read_problem(bench, (ModelTrial){start, goal, 0}, &stage.start, &stage.goal);
+    stage.move_limit = stage_usual_limit(&stage);
+    require_success(free_run_through(bench->player, &itinerary, NULL, &run, &error), &error);
+    FreeTrial trial = run.items[0];
+    ARRAY_FREE(run);
     return trial;
+}
+
+void free_trial_free(FreeTrial *trial) {
+    ARRAY_FREE(trial->moves);
+    arena_free(&trial->arena);
 }

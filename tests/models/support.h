@@ -31,5 +31,6 @@ void bench_make(Bench *bench, const char *move, double time_ms);
 
 /* Plays a whole trial. The caller frees it. */
 FreeTrial bench_play(Bench *bench, const char *start, const char *goal);
+void free_trial_free(FreeTrial *trial);
 
 #endif

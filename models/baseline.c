@@ -1,4 +1,4 @@
-#include "analysis/replay/baseline.h"
+#include "models/baseline.h"
 
 #include <string.h>
 
