@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/attributes.h"
 
+#include <assert.h>
 #include <stdint.h>
 
 #define ARRAY(type)                                                                                \
@@ -34,8 +35,8 @@ ALLOCATES void *array_grow(void *items, size_t *capacity, size_t needed, size_t 
         (array).count++;                                                                           \
     } while (0)
 
-#define ARRAY_POP(array) ((array).items[--(array).count])
-#define ARRAY_LAST(array) ((array).items[(array).count - 1])
+#define ARRAY_POP(array) ((array).items[assert((array).count), --(array).count])
+#define ARRAY_LAST(array) ((array).items[assert((array).count), (array).count - 1])
 #define ARRAY_FREE(array)                                                                          \
     (free((array).items), (array).items = NULL, (void)((array).count = (array).capacity = 0))
 

@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/attributes.h"
 
+#include <assert.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -30,14 +31,19 @@ static inline uint32_t pool_take(void *items, PoolUse *use, size_t size) {
         return use->end++;
     }
     use->first_free = *(uint32_t *)((char *)items + index * size);
+    assert(use->first_free < use->end); /* or a free record was written to */
     return index;
 }
 
 static inline void pool_give(void *items, PoolUse *use, size_t size, uint32_t index) {
+    assert(index > 0 && index < use->end && index != use->first_free && use->live > 0);
     *(uint32_t *)((char *)items + index * size) = use->first_free;
     use->first_free = index;
     use->live--;
 }
+
+/* The address of a record, which may be the sentinel or a free one. */
+#define POOL_AT(pool, index) (assert((index) < (pool).use.end), &(pool).items[index])
 
 #define POOL_GROW(pool)                                                                            \
     ((void)((pool).items = pool_grow((pool).items, &(pool).use, sizeof *(pool).items)))

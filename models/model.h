@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_MODELS_MODEL_H
 #define SUBTOWER_MODELS_MODEL_H
 
-#include "engine/decide/user_function.h"
+#include "engine/decide/event.h"
 #include "models/parameters.h"
 #include "tasks/task.h"
 

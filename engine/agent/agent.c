@@ -1,7 +1,6 @@
 /* An agent's life, listeners and status. */
 #include "engine/agent/internal.h"
 
-#include "engine/decide/commit.h"
 #include "engine/decide/goal_stack.h"
 
 Agent *agent_new(void) {

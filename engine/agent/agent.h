@@ -9,7 +9,6 @@
 #define SUBTOWER_AGENT_AGENT_H
 
 #include "engine/decide/event.h"
-#include "engine/decide/status.h"
 
 #include <stdatomic.h>
 

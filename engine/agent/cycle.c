@@ -1,7 +1,6 @@
 /* The decision cycle: input, propose, decide, apply, output. A run can stop after any wave. */
 #include "engine/agent/internal.h"
 
-#include "engine/decide/commit.h"
 #include "engine/decide/decision.h"
 
 static bool take_input(Agent *agent) {

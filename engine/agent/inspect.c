@@ -1,11 +1,10 @@
 #include "engine/agent/inspect.h"
 
 #include "engine/agent/internal.h"
-#include "engine/decide/choice.h"
+#include "engine/decide/decision.h"
 #include "engine/decide/match_set.h"
-#include "engine/decide/select.h"
 #include "engine/decide/support.h"
-#include "engine/match/build.h"
+#include "engine/match/network.h"
 
 typedef struct {
     uint64_t timetag;
@@ -154,11 +153,4 @@ MatchList agent_matches(const Agent *agent, RuleId rule) {
         }
     }
     return list;
-}
-
-uint32_t agent_object_depth(const Agent *agent, Symbol id) {
-    const Memory *memory = &agent->kernel.memory;
-    return symbol_is_identifier(id) && identifier_at(memory, id)->anchor
-               ? identifier_at(memory, id)->level
-               : 0;
 }

@@ -57,7 +57,4 @@ typedef struct {
 /* The complete matches of one rule or, given 0, of all, with the retractions that are waiting. */
 MatchList agent_matches(const Agent *agent, RuleId rule);
 
-/* The depth of the highest state from which the object can be reached; 0 if there is none. */
-uint32_t agent_object_depth(const Agent *agent, Symbol id);
-
 #endif

@@ -1,7 +1,6 @@
 #include "engine/agent/io.h"
 
 #include "engine/agent/internal.h"
-#include "engine/decide/commit.h"
 #include "engine/decide/goal_stack.h"
 
 #include <ctype.h>

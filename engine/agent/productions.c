@@ -2,7 +2,7 @@
 
 #include "engine/agent/internal.h"
 #include "engine/agent/io.h"
-#include "engine/decide/functions.h"
+#include "engine/decide/firing.h"
 #include "engine/decide/match_set.h"
 #include "engine/decide/production_memory.h"
 #include "engine/rules/decompile.h"

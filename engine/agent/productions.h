@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "engine/agent/agent.h"
-#include "engine/decide/user_function.h"
+#include "engine/decide/event.h"
 #include "engine/syntax/production.h"
 
 typedef enum {

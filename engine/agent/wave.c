@@ -3,8 +3,7 @@
  * state that is itself still active. Only the highest state retracts. */
 #include "engine/agent/internal.h"
 
-#include "engine/decide/commit.h"
-#include "engine/decide/fire.h"
+#include "engine/decide/firing.h"
 #include "engine/decide/match_set.h"
 #include "engine/decide/preference.h"
 #include "engine/decide/production_memory.h"

@@ -2,7 +2,7 @@
 
 #include "engine/agent/io.h"
 #include "engine/syntax/printer.h"
-#include "engine/syntax/tree.h"
+#include "engine/syntax/production.h"
 
 #include <inttypes.h>
 

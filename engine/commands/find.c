@@ -1,7 +1,7 @@
 /* `production find`: the rules that contain a pattern of conditions or of actions.
  * A variable of the pattern stands for one variable of the rule, and * for anything. */
 #include "engine/commands/session.h"
-#include "engine/syntax/tree.h"
+#include "engine/syntax/production.h"
 
 enum { MOST_ATTEMPTS_PER_RULE = 100000, MOST_PATTERN_ELEMENTS = 64 };
 

@@ -2,7 +2,7 @@
 #include "base/suggest.h"
 #include "engine/agent/io.h"
 #include "engine/commands/session.h"
-#include "engine/syntax/tree.h"
+#include "engine/syntax/production.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,5 @@
-#include "engine/decide/choice.h"
-
-#include "engine/decide/select.h"
+/* Choosing among indifferent operators, by their numeric preferences and the agent's policy. */
+#include "engine/decide/decision.h"
 
 #include <math.h>
 

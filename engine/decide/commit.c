@@ -1,9 +1,11 @@
-#include "engine/decide/commit.h"
+/* The working-memory phase. One change can bring others before any rule may fire: a lost proposal
+ * deselects its operator, a broken dependency set removes a state, and an object that is cut off
+ * loses its elements. So memory is settled again and again until nothing more follows, and the
+ * matcher sees only the net result. */
 
-#include "engine/decide/dependency_set.h"
 #include "engine/decide/goal_stack.h"
 #include "engine/decide/match_set.h"
-#include "engine/memory/settle.h"
+#include "engine/memory/memory.h"
 
 static bool is_leaving(const Wme *wme) {
     return wme->matchable && (wme->presence != WME_PRESENT || wme->renewed);
@@ -61,8 +63,8 @@ static void sort_net_changes(Kernel *kernel) {
             work->removed.items[work->removed.count++] = index;
             kernel->counters.wmes_removed += wme->fields[FIELD_ID] != NO_SYMBOL;
         }
-        if (wme->presence == WME_PRESENT && !wme->matchable && !wme->marked) {
-            wme->marked = true;
+        if (wme->presence == WME_PRESENT && !wme->matchable && !wme->arriving) {
+            wme->arriving = true;
             work->added.items[work->added.count++] = index;
         }
         wme->renewed = false;
@@ -70,7 +72,7 @@ static void sort_net_changes(Kernel *kernel) {
     memory->changed.count = 0;
     for (size_t i = 0; i < work->added.count; i++) {
         Wme *wme = wme_at(memory, work->added.items[i]);
-        wme->marked = false;
+        wme->arriving = false;
         kernel->counters.wmes_added += wme->fields[FIELD_ID] != NO_SYMBOL;
         kernel->has_output |= wme->fields[FIELD_ID] == kernel->output_link;
     }

@@ -172,6 +172,9 @@ static void decision_free(Kernel *kernel) {
     }
     ARRAY_FREE(work->pairs);
     ARRAY_FREE(work->candidates);
+    index_map_free(&work->standings);
+    index_map_free(&work->kept_items);
+    index_map_free(&work->copies);
     ARRAY_FREE(kernel->listeners);
     ARRAY_FREE(kernel->functions);
     ARRAY_FREE(kernel->goals);

@@ -1,11 +1,7 @@
 #include "engine/decide/decision.h"
 
-#include "engine/decide/choice.h"
-#include "engine/decide/commit.h"
 #include "engine/decide/goal_stack.h"
-#include "engine/decide/impasse.h"
 #include "engine/decide/instantiation.h"
-#include "engine/decide/select.h"
 
 static Impasse impasse_below(const Kernel *kernel, uint32_t level) {
     return level < bottom_level(kernel) ? goal_at(kernel, level + 1)->impasse : IMPASSE_NONE;
@@ -45,6 +41,7 @@ static uint32_t install_operator(Kernel *kernel, uint32_t level, bool explain) {
     const Wme *proposed = wme_at(&kernel->memory, winner);
     uint32_t proposal = proposed->first_support;
     Goal *goal = goal_at(kernel, level);
+    assert(!goal->selected && proposed->presence == WME_PRESENT);
     goal->selected =
         architecture_add(kernel, goal->state, SYMBOL_OPERATOR, proposed->fields[FIELD_VALUE]);
     if (level > TOP_LEVEL) {
@@ -114,6 +111,11 @@ static bool decide_in(Kernel *kernel, uint32_t level) {
     return true;
 }
 
+/* The first decisions and then ever fewer, so that checking takes a bounded share of a long run. */
+static bool is_checkpoint(uint64_t decision) {
+    return decision < 32 || (decision & (decision - 1)) == 0;
+}
+
 void decide(Kernel *kernel) {
     kernel->counters.decisions++;
     uint32_t level = kernel->highest_undecided;
@@ -135,6 +137,9 @@ void decide(Kernel *kernel) {
     }
     kernel->highest_undecided = level;
     kernel_commit(kernel);
+    if (is_checkpoint(kernel->counters.decisions)) {
+        kernel_assert_invariants(kernel);
+    }
 }
 
 static bool is_contender(const Kernel *kernel, Symbol value) {

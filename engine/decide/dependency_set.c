@@ -1,6 +1,16 @@
-#include "engine/decide/dependency_set.h"
-
+/* The goal dependency set. An i-supported element goes when its reasons go, but an o-supported one
+ * in a substate would outlive them, and the substate would then reason, and learn chunks, from a
+ * situation that never held at one time. So when such an element appears, its firing is traced
+ * back to the elements of higher states that it rests on. If one of those goes, so does the whole
+ * substate, and the impasse is met afresh.
+ *
+ * The set is never stored as a set. Each element records only the highest state that depends on
+ * it, since removing that one removes the others, and a state that has gone is simply no longer a
+ * state, so nothing is cleaned up. A firing is traced once: its reasons cannot change.
+ *
+ * Negated conditions add nothing, for there is no element to watch. */
 #include "engine/decide/goal_stack.h"
+
 #include "engine/decide/instantiation.h"
 
 static void visit_supports(Kernel *kernel, uint32_t wme, uint32_t level) {

@@ -85,4 +85,20 @@ typedef struct {
     bool (*command)(void *context, const char *line, Text *out, Error *error);
 } Listener;
 
+/* Counted since the agent was made or reset. */
+typedef struct {
+    uint64_t decisions, elaborations, firings, impasses;
+    uint64_t chunks_learned, chunk_firings, duplicate_chunks, justifications;
+    uint64_t wmes_added, wmes_removed, most_wmes;
+    uint64_t failed_actions;
+} Counters;
+
+typedef enum { HALT_NONE, HALT_PLAIN, HALT_SUCCEEDED, HALT_FAILED, HALT_LIMIT } Halt;
+
+/* A right-hand-side function supplied from outside the engine.
+ * Returns false to drop the action. `result` starts as an empty string; a string put there need
+ * last only until the next call. Clones share `context`, so keep it constant or thread-safe. */
+typedef bool UserFunction(void *context, const Value *arguments, size_t count, Value *result,
+                          Error *error);
+
 #endif

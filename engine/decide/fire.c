@@ -1,6 +1,6 @@
-#include "engine/decide/fire.h"
+/* Firing a match: carrying out its rule's actions. */
+#include "engine/decide/firing.h"
 
-#include "engine/decide/functions.h"
 #include "engine/decide/instantiation.h"
 #include "engine/decide/match_set.h"
 #include "engine/decide/preference.h"

@@ -1,8 +1,10 @@
-/* A rule in the middle of firing, as its actions and functions see it. */
+/* Firing a match, and the rule in the middle of firing, as its actions and functions see it.
+ * Functions are numbered: the built-in ones, then those that the user defined. */
 #ifndef SUBTOWER_DECIDE_FIRING_H
 #define SUBTOWER_DECIDE_FIRING_H
 
 #include "engine/decide/kernel.h"
+#include "engine/rules/compile.h"
 
 /* A value in a calculation. Numbers are held as such, so that only final results are interned. */
 typedef struct {
@@ -50,5 +52,21 @@ bool firing_fail(const Firing *firing, const char *format, ...) PRINTF_LIKE(2, 3
 
 /* Adds a preference, to be asserted when the wave's firings in this state are done. */
 void firing_prefer(Firing *firing, Preference preference);
+
+/* Whether a waiting match would change an object at or above `level`. */
+bool match_would_change(Kernel *kernel, uint32_t token, uint32_t level);
+
+/* Adds the new instantiation to work.fired. Returns it if it has results, which are preferences
+ * for objects of a higher state, and otherwise 0. */
+uint32_t fire(Kernel *kernel, uint32_t token, uint32_t level, WaveKind kind);
+
+/* Returns false past the last. A name is borrowed until a constant is next interned. */
+bool function_signature(const Kernel *kernel, uint32_t number, Signature *signature);
+
+/* Makes the call firing->call. Returns false, having reported why, if it fails. */
+bool function_call(Firing *firing, const Datum *arguments, Datum *result);
+
+/* Whether the function's value is a structure that it builds, rather than a thing it computes. */
+bool function_builds_structure(uint32_t number);
 
 #endif

@@ -72,6 +72,7 @@ void object_empty(Kernel *kernel, Symbol id) {
 
 static void pop(Kernel *kernel, const char *why) {
     uint32_t level = bottom_level(kernel);
+    assert(level > TOP_LEVEL);
     Symbol state = goal_at(kernel, level)->state;
     NOTIFY(kernel, EVENT_STATE_REMOVED, .state = state, .depth = level, .text = why);
     goal_deselect(kernel, level);

@@ -32,4 +32,9 @@ static inline uint32_t architecture_add(Kernel *kernel, Symbol id, Symbol attrib
 void wme_remove(Kernel *kernel, uint32_t wme);
 void object_empty(Kernel *kernel, Symbol id);
 
+/* These keep the goal dependency sets. Call them when an element enters or leaves working memory.
+ */
+void dependency_set_extend(Kernel *kernel, uint32_t wme);
+void dependency_set_violate(Kernel *kernel, uint32_t wme);
+
 #endif

@@ -1,9 +1,9 @@
-#include "engine/decide/impasse.h"
+/* Substates, and the elements by which the architecture describes their impasses. */
+#include "engine/decide/decision.h"
 
 #include "engine/decide/goal_stack.h"
 #include "engine/decide/instantiation.h"
 #include "engine/decide/preference.h"
-#include "engine/decide/select.h"
 
 static const struct {
     Symbol attribute, impasse, choices;
@@ -40,22 +40,19 @@ static void explain_item(Kernel *kernel, uint32_t level, uint32_t item, uint32_t
 /* Notes an element that is to stay, adding it if need be. Returns it if it is new, else 0. */
 static uint32_t keep(Kernel *kernel, Symbol state, Symbol attribute, Symbol value) {
     uint32_t wme = memory_wme(&kernel->memory, state, attribute, value);
-    if (wme_at(&kernel->memory, wme)->holder) {
-        wme_at(&kernel->memory, wme)->note = true;
-        return 0;
-    }
-    wme_at(&kernel->memory, wme)->note = wme_at(&kernel->memory, wme)->presence == WME_PRESENT;
-    return architecture_add(kernel, state, attribute, value);
+    index_map_set(&kernel->work.kept_items, wme, true);
+    return wme_at(&kernel->memory, wme)->holder ? 0
+                                                : architecture_add(kernel, state, attribute, value);
 }
 
 static void remove_the_rest(Kernel *kernel, Symbol state, Symbol attribute) {
     const Memory *memory = &kernel->memory;
     for (uint32_t wme = memory_first_in_slot(memory, state, attribute); wme;
          wme = wme_at(memory, wme)->next) {
-        if (!wme_at(memory, wme)->note && wme_at(memory, wme)->holder == HELD_BY_ARCHITECTURE) {
+        if (!index_map_get(&kernel->work.kept_items, wme) &&
+            wme_at(memory, wme)->holder == HELD_BY_ARCHITECTURE) {
             wme_remove(kernel, wme);
         }
-        wme_at(memory, wme)->note = 0;
     }
 }
 
@@ -79,6 +76,7 @@ static void update_list(Kernel *kernel, uint32_t level, Symbol attribute, Symbol
     }
     remove_the_rest(kernel, state, attribute);
     remove_the_rest(kernel, state, count_attribute);
+    index_map_clear(&kernel->work.kept_items);
 }
 
 void impasse_update_items(Kernel *kernel, uint32_t level) {

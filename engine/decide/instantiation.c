@@ -70,6 +70,7 @@ void history_allocate(Kernel *kernel, uint32_t instantiation_index, uint32_t len
 
 static inline void record(Kernel *kernel, Instantiation *instantiation, uint32_t position,
                           Premise premise) {
+    assert(position < instantiation->history_length);
     kernel->premises.items[instantiation->history + position] = premise;
     instantiation_retain(kernel, premise.source);
     const Wme *wme = wme_at(&kernel->memory, premise.wme);

@@ -18,10 +18,12 @@ void instantiation_free(Kernel *kernel, uint32_t instantiation);
 
 /* These accept 0. */
 static inline void instantiation_retain(Kernel *kernel, uint32_t instantiation) {
+    assert(!instantiation || instantiation_at(kernel, instantiation)->references);
     instantiation_at(kernel, instantiation)->references++;
 }
 
 static inline void instantiation_release(Kernel *kernel, uint32_t instantiation) {
+    assert(!instantiation || instantiation_at(kernel, instantiation)->references);
     if (instantiation && --instantiation_at(kernel, instantiation)->references == 0) {
         instantiation_free(kernel, instantiation);
     }

@@ -3,11 +3,10 @@
 #ifndef SUBTOWER_DECIDE_KERNEL_H
 #define SUBTOWER_DECIDE_KERNEL_H
 
+#include "base/index_map.h"
 #include "base/random.h"
 #include "engine/decide/event.h"
 #include "engine/decide/mechanism.h"
-#include "engine/decide/status.h"
-#include "engine/decide/user_function.h"
 #include "engine/match/rete.h"
 #include "engine/memory/sweep.h"
 
@@ -55,7 +54,6 @@ typedef struct {
     uint32_t history, history_length; /* in the kernel's `premises`; one for each positive
                                          condition, then one for each element that it copied */
     uint32_t selection;               /* why the operator that it tested was chosen, or 0 */
-    uint32_t note;                    /* for one operation at a time, which leaves it 0 */
     uint32_t next_of_signature;
     uint64_t signature; /* while it waits to retract: see LostMatch */
     bool o_supported, unmatched, in_dependency_set;
@@ -103,6 +101,9 @@ typedef struct {
     IndexList matched, bindings, fired, removed, added, contenders, reasons, released, stack;
     ARRAY(uint64_t) pairs;
     ARRAY(Candidate) candidates;
+    IndexMap standings;  /* of the contenders, while better and worse are applied */
+    IndexMap kept_items; /* the elements that describe an impasse still */
+    IndexMap copies;     /* of the identifiers that deep-copy has met */
 } Workspace;
 
 struct Kernel {
@@ -147,6 +148,9 @@ void kernel_free(Kernel *kernel);
 void kernel_reset(Kernel *kernel);
 size_t kernel_bytes(const Kernel *kernel);
 
+/* Carries out all buffered changes to working memory, and brings the match set up to date. */
+void kernel_commit(Kernel *kernel);
+
 /* Sweeps working memory's records, keeping those that any mechanism marks. */
 void kernel_reclaim(Kernel *kernel);
 
@@ -157,12 +161,20 @@ static inline void kernel_reclaim_if_due(Kernel *kernel) {
     }
 }
 
+/* Asserts all that the structures promise after a commit. It walks every record, and is nothing
+ * at all where assertions are off. */
+#ifdef NDEBUG
+#define kernel_assert_invariants(kernel) ((void)0)
+#else
+void kernel_assert_invariants(const Kernel *kernel);
+#endif
+
 static inline RuleEntry *entry_at(const Kernel *kernel, RuleId rule) {
-    return &kernel->productions.entries.items[rule];
+    return POOL_AT(kernel->productions.entries, rule);
 }
 
 static inline Instantiation *instantiation_at(const Kernel *kernel, uint32_t instantiation) {
-    return &kernel->instantiations.items[instantiation];
+    return POOL_AT(kernel->instantiations, instantiation);
 }
 
 static inline const Rule *rule_of(const Kernel *kernel, uint32_t instantiation) {
@@ -170,10 +182,11 @@ static inline const Rule *rule_of(const Kernel *kernel, uint32_t instantiation) 
 }
 
 static inline Preference *preference_at(const Kernel *kernel, uint32_t preference) {
-    return &kernel->preferences.items[preference];
+    return POOL_AT(kernel->preferences, preference);
 }
 
 static inline Goal *goal_at(const Kernel *kernel, uint32_t level) {
+    assert(level < kernel->goals.count);
     return &kernel->goals.items[level];
 }
 

@@ -124,6 +124,7 @@ void match_set_update(Kernel *kernel) {
 }
 
 void match_set_attach(Kernel *kernel, uint32_t token, uint32_t instantiation) {
+    assert(!token_at(&kernel->rete, token)->instantiation);
     token_stop_waiting(&kernel->rete, token_at(&kernel->rete, token));
     token_at(&kernel->rete, token)->instantiation = instantiation;
 }

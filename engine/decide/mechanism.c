@@ -1,5 +1,4 @@
 /* The kernel's life cycle and its hooks: each is one walk down the table of mechanisms. */
-#include "engine/decide/commit.h"
 #include "engine/decide/goal_stack.h"
 #include "engine/memory/sweep.h"
 
@@ -102,6 +101,7 @@ void kernel_reclaim(Kernel *kernel) {
         call_if_any(in_use(kernel, id)->mark, kernel);
     }
     memory_sweep(memory);
+    kernel_assert_invariants(kernel);
     size_t ends = (size_t)kernel->instantiations.use.end + kernel->preferences.use.end +
                   memory->wmes.use.end + memory->slots.use.end;
     size_t records = memory_records(memory);

@@ -1,3 +1,6 @@
+/* A preference is made by a firing, asserted when its wave's firings are done, and taken out when
+ * its instantiation retracts, when it is rejected, or when its state or object goes. None of this
+ * changes working memory: it only touches the element, for the next commit to settle. */
 #include "engine/decide/preference.h"
 
 #include "engine/decide/instantiation.h"
@@ -12,6 +15,7 @@ static bool makes_persistent(const Preference *preference) {
 }
 
 static inline void discard(Kernel *kernel, uint32_t index) {
+    assert(preference_at(kernel, index)->wme && !preference_at(kernel, index)->in_memory);
     preference_at(kernel, index)->wme = 0;
     POOL_GIVE(kernel->preferences, index);
 }
@@ -26,6 +30,7 @@ static inline void announce(const Kernel *kernel, EventKind kind, const Preferen
 static inline void add(Kernel *kernel, uint32_t index) {
     Preference *preferences = kernel->preferences.items;
     Preference *preference = &preferences[index];
+    assert(preference->wme && !preference->in_memory);
     uint32_t *link = list_for(wme_at(&kernel->memory, preference->wme), preference);
     if (preference->level > TOP_LEVEL) {
         while (*link && preferences[*link].level < preference->level) {
@@ -48,6 +53,7 @@ static inline void add(Kernel *kernel, uint32_t index) {
 static inline void take_out(Kernel *kernel, Preference *preference) {
     Preference *preferences = kernel->preferences.items;
     Wme *wme = wme_at(&kernel->memory, preference->wme);
+    assert(preference->in_memory);
     *(preference->previous ? &preferences[preference->previous].next : list_for(wme, preference)) =
         preference->next;
     preferences[preference->next].previous = preference->previous;

@@ -1,7 +1,6 @@
 #include "engine/decide/production_memory.h"
 
 #include "base/hash.h"
-#include "engine/match/build.h"
 #include "engine/match/network.h"
 
 static uint32_t *name_bucket(const ProductionMemory *productions, const char *name) {

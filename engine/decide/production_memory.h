@@ -28,6 +28,7 @@ void productions_remove_doomed(Kernel *kernel);
 void productions_forget(Kernel *kernel, RuleId rule);
 
 static inline void productions_release(Kernel *kernel, RuleId rule) {
+    assert(entry_at(kernel, rule)->rule && entry_at(kernel, rule)->references);
     if (--entry_at(kernel, rule)->references == 0) {
         productions_forget(kernel, rule);
     }

@@ -1,6 +1,8 @@
-#include "engine/decide/select.h"
+/* The preference procedure, in the order of the Soar manual: require, reject and prohibit,
+ * better and worse, best, worst, indifferent. */
+#include "engine/decide/decision.h"
 
-/* While a filter runs, an element's note says what it is. */
+/* A proposal's standing while better and worse are applied; 0 if it is out already. */
 enum { CONTENDING = 1, DOMINATED = 2 };
 
 typedef struct {
@@ -48,12 +50,6 @@ static void add_reason(const Selection *selection, uint32_t preference) {
 static uint32_t referent_of(const Selection *selection, const Preference *preference) {
     return memory_find_wme(selection->memory, selection->state, SYMBOL_PROPOSED,
                            preference->referent);
-}
-
-static void set_notes(const Selection *selection, uint32_t note) {
-    for (size_t i = 0; i < selection->contenders->count; i++) {
-        wme_at(selection->memory, selection->contenders->items[i])->note = note;
-    }
 }
 
 /* Keeps the contenders that have, or that lack, a preference of this kind. Unless `may_empty`,
@@ -124,8 +120,8 @@ static void explain_comparisons_of(const Selection *selection, uint32_t wme) {
         }
         Symbol value = wme_at(selection->memory, wme)->fields[FIELD_VALUE];
         bool is_better = preference->kind == PREFERENCE_BETTER;
-        if (wme_at(selection->memory, is_better ? wme : referent_of(selection, preference))->note ==
-            CONTENDING) {
+        uint32_t better = is_better ? wme : referent_of(selection, preference);
+        if (index_map_get(&kernel->work.standings, better) == CONTENDING) {
             add_reason_once(selection, at,
                             is_better ? pair_of(value, preference->referent)
                                       : pair_of(preference->referent, value));
@@ -139,16 +135,19 @@ static bool drop_dominated(const Selection *selection, const Slot *slot) {
     const Memory *memory = selection->memory;
     IndexList *contenders = selection->contenders;
     size_t dominated = 0;
-    set_notes(selection, CONTENDING);
+    IndexMap *standings = &selection->kernel->work.standings;
+    for (size_t i = 0; i < contenders->count; i++) {
+        index_map_set(standings, contenders->items[i], CONTENDING);
+    }
     for (size_t i = 0; i < contenders->count; i++) {
         uint32_t own = contenders->items[i];
         FOR_EACH_OTHER (at, kernel, own) {
             const Preference *preference = preference_at(kernel, at);
             uint32_t other = is_comparison(preference) ? referent_of(selection, preference) : 0;
-            if (wme_at(memory, other)->note && other != own) {
-                Wme *loser = wme_at(memory, preference->kind == PREFERENCE_BETTER ? other : own);
-                dominated += loser->note == CONTENDING;
-                loser->note = DOMINATED;
+            if (index_map_get(standings, other) && other != own) {
+                uint32_t loser = preference->kind == PREFERENCE_BETTER ? other : own;
+                dominated += index_map_get(standings, loser) == CONTENDING;
+                index_map_set(standings, loser, DOMINATED);
             }
         }
     }
@@ -161,12 +160,11 @@ static bool drop_dominated(const Selection *selection, const Slot *slot) {
     bool conflict = dominated == contenders->count;
     size_t kept = 0;
     for (size_t i = 0; i < contenders->count; i++) {
-        Wme *wme = wme_at(memory, contenders->items[i]);
-        if (conflict || wme->note == CONTENDING) {
+        if (conflict || index_map_get(standings, contenders->items[i]) == CONTENDING) {
             contenders->items[kept++] = contenders->items[i];
         }
-        wme->note = 0;
     }
+    index_map_clear(standings);
     contenders->count = kept;
     return !conflict;
 }

@@ -1,7 +1,7 @@
-#include "engine/learn/actions.h"
+/* The right-hand side of the rule being learned. */
+#include "engine/learn/stages.h"
 
-#include "engine/decide/functions.h"
-#include "engine/learn/backtrace.h"
+#include "engine/decide/firing.h"
 #include "engine/learn/variablise.h"
 
 static Term simple_term(Episode *episode, Identity identity, Symbol value) {
@@ -14,7 +14,7 @@ static Term simple_term(Episode *episode, Identity identity, Symbol value) {
         return value;
     }
     term = variablise_fresh(episode, identifier_at(&episode->kernel->memory, value)->letter);
-    episode_note_identifier(episode, value, term);
+    set_object_term(episode, value, term);
     return term;
 }
 

@@ -1,19 +1,30 @@
-/* The note of an instantiation is its step, from 1. That of an element of a higher state is its
- * last ground, from 1; that of the substate's ^superstate is the identity of its value. */
-#include "engine/learn/backtrace.h"
+/* Dependency analysis: why did the results follow from what the higher states held?
+ *
+ * A firing in a substate keeps its premises: for each condition, the element that it matched and
+ * the action that had made that element. Starting from the firings that made the results, each
+ * premise is one of three things:
+ *
+ * - an element of a higher state. It is a ground, and will be a condition of the learned rule;
+ * - one that another firing in this substate made. That firing joins the steps, and the variables
+ *   of its action are joined with those of the condition, which is what makes the chunk general;
+ * - one that the architecture made, such as ^impasse. Nothing above explains it, so it is dropped.
+ *
+ * A firing that tested the selected operator also brings in those whose preferences chose it. The
+ * list of steps is its own queue, so each firing is visited once, however many paths lead to it. */
+#include "engine/learn/stages.h"
 
 #include "engine/decide/instantiation.h"
-#include "engine/learn/explanation.h"
 
 static void visit(Episode *episode, uint32_t index) {
     Instantiation *instantiation = instantiation_at(episode->kernel, index);
-    if (instantiation->note) {
+    if (index_map_get(&episode->step_numbers, index)) {
         return;
     }
     const Rule *rule = entry_at(episode->kernel, instantiation->rule)->rule;
     Identity first = (Identity)episode->identities.count;
     ARRAY_PUSH(episode->steps, (TracedStep){index, rule, first});
-    instantiation->note = (uint32_t)episode->steps.count;
+    assert(instantiation->references);
+    index_map_set(&episode->step_numbers, index, (uint32_t)episode->steps.count);
     episode->tested_quiescence |= instantiation->tested_quiescence;
     episode->tested_local_negation |= instantiation->tested_local_negation;
     if (rule && episode->generalises) {
@@ -100,30 +111,26 @@ static bool is_singleton(const Kernel *kernel, const SingletonList *singletons, 
 
 static void add_ground(Episode *episode, const SingletonList *singletons,
                        const Identity *identities, Premise premise) {
-    Wme *wme = wme_at(&episode->kernel->memory, premise.wme);
-    if (wme->note && !episode->generalises) {
+    const Wme *wme = wme_at(&episode->kernel->memory, premise.wme);
+    uint32_t previous = index_map_get(&episode->last_grounds, premise.wme);
+    if (previous && !episode->generalises) {
         return;
     }
-    if (!wme->note) {
-        ARRAY_PUSH(episode->noted_wmes, premise.wme);
-    } else if (is_singleton(episode->kernel, singletons, wme)) {
+    if (previous && is_singleton(episode->kernel, singletons, wme)) {
         identity_join(episode, identities[FIELD_VALUE],
-                      episode->grounds.items[wme->note - 1].identities[FIELD_VALUE]);
+                      episode->grounds.items[previous - 1].identities[FIELD_VALUE]);
     }
     ARRAY_PUSH(episode->grounds,
-               (Ground){premise, {identities[0], identities[1], identities[2]}, wme->note});
-    wme->note = (uint32_t)episode->grounds.count;
+               (Ground){premise, {identities[0], identities[1], identities[2]}, previous});
+    index_map_set(&episode->last_grounds, premise.wme, (uint32_t)episode->grounds.count);
 }
 
 static void trace_architectural(Episode *episode, const TracedStep *step,
                                 const Identity *identities, uint32_t index) {
     Wme *wme = wme_at(&episode->kernel->memory, index);
     if (wme->key == SYMBOL_SUPERSTATE && identities[FIELD_VALUE]) {
-        if (!wme->note) {
-            wme->note = identities[FIELD_VALUE];
-            ARRAY_PUSH(episode->noted_wmes, index);
-        }
-        identity_join(episode, identities[FIELD_VALUE], wme->note);
+        episode->superstate = episode->superstate ? episode->superstate : identities[FIELD_VALUE];
+        identity_join(episode, identities[FIELD_VALUE], episode->superstate);
     } else if (wme->key != SYMBOL_SUPERSTATE) {
         episode->tested_quiescence |= wme->key == SYMBOL_QUIESCENCE && wme->state_level;
         explain_dropped_wme(episode, step, index);
@@ -140,11 +147,10 @@ static void trace_tests(Episode *episode, const TracedStep *step, const Conditio
         } else if (tests[t].kind == TEST_LITERAL) {
             identity_join(episode, identity_of(episode, step, tests[t].operand), LITERAL);
         } else if (tests[t].kind != TEST_STATE && (t == 0 || !tests[t - 1].continues)) {
-            ARRAY_PUSH(
-                episode->constraints,
-                (Constraint){&tests[t],
-                             instantiation_at(episode->kernel, step->instantiation)->note - 1,
-                             subject});
+            ARRAY_PUSH(episode->constraints,
+                       (Constraint){&tests[t],
+                                    index_map_get(&episode->step_numbers, step->instantiation) - 1,
+                                    subject});
         }
     }
 }

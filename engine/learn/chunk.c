@@ -5,12 +5,7 @@
 
 #include "engine/decide/production_memory.h"
 #include "engine/decide/support.h"
-#include "engine/learn/actions.h"
-#include "engine/learn/conditions.h"
-#include "engine/learn/constraints.h"
-#include "engine/learn/justification.h"
-#include "engine/learn/repair.h"
-#include "engine/learn/results.h"
+#include "engine/learn/stages.h"
 
 void learner_unshare(Learner *learner) {
     ARRAY_UNSHARE(learner->singletons);
@@ -261,7 +256,6 @@ void learn_from(Learner *learner, Kernel *kernel, uint32_t instantiation) {
         backtrace_results(episode, &learner->singletons);
         /* Results that depend on nothing above the substate last only as long as it does. */
         instantiation = episode->grounds.count ? sum_up(learner, source) : 0;
-        episode_end(episode);
     }
     match_set_update(kernel);
 }

@@ -6,7 +6,7 @@
 #ifndef SUBTOWER_LEARN_CHUNK_H
 #define SUBTOWER_LEARN_CHUNK_H
 
-#include "engine/learn/backtrace.h"
+#include "engine/learn/stages.h"
 #include "engine/rules/reorder.h"
 
 #define JUSTIFICATION_PREFIX "justify-"

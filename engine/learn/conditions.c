@@ -1,6 +1,6 @@
-#include "engine/learn/conditions.h"
+/* The left-hand side of the rule being learned. */
+#include "engine/learn/stages.h"
 
-#include "engine/learn/explanation.h"
 #include "engine/learn/variablise.h"
 
 static bool repeats_earlier(Episode *episode, const Ground *ground) {
@@ -33,11 +33,10 @@ void conditions_from_grounds(Episode *episode) {
 /* Its own variables are linked by its other members, or else were unlinked in the rule too. */
 static bool is_about_grounds(const Episode *episode, const TracedStep *step,
                              const Condition *negation) {
-    const Memory *memory = &episode->kernel->memory;
     for (const Condition *condition = negation; condition <= negation + negation->members;
          condition++) {
         Symbol id = step_value(episode, step, condition->terms[FIELD_ID]);
-        if (id && (!symbol_is_identifier(id) || !identifier_at(memory, id)->note)) {
+        if (id && (!symbol_is_identifier(id) || !object_term(episode, id))) {
             return false;
         }
     }

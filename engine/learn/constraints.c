@@ -1,4 +1,5 @@
-#include "engine/learn/constraints.h"
+/* Carries the derivation's comparisons and disjunctions over to the rule being learned. */
+#include "engine/learn/stages.h"
 
 #include "engine/learn/variablise.h"
 

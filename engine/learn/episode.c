@@ -12,25 +12,15 @@ void episode_begin(Episode *episode, Kernel *kernel, uint32_t level) {
         episode->grounds.count = 0;
     episode->constraints.count = episode->premises.count = episode->values.count = 0;
     ARRAY_PUSH(episode->identities, (IdentityNode){LITERAL, NO_SYMBOL});
+    episode->superstate = LITERAL;
+    index_map_clear(&episode->reached);
+    index_map_clear(&episode->kinds_taken);
+    index_map_clear(&episode->step_numbers);
+    index_map_clear(&episode->last_grounds);
+    index_map_clear(&episode->object_terms);
     draft_clear(&episode->draft);
     text_truncate(&episode->built_from, 0);
     text_truncate(&episode->dropped, 0);
-}
-
-void episode_clear_identifier_notes(Episode *episode) {
-    while (episode->noted_identifiers.count) {
-        identifier_at(&episode->kernel->memory, ARRAY_POP(episode->noted_identifiers))->note = 0;
-    }
-}
-
-void episode_end(Episode *episode) {
-    episode_clear_identifier_notes(episode);
-    while (episode->noted_wmes.count) {
-        wme_at(&episode->kernel->memory, ARRAY_POP(episode->noted_wmes))->note = 0;
-    }
-    for (size_t i = 0; i < episode->steps.count; i++) {
-        instantiation_at(episode->kernel, episode->steps.items[i].instantiation)->note = 0;
-    }
 }
 
 void episode_free(Episode *episode) {
@@ -39,8 +29,11 @@ void episode_free(Episode *episode) {
     ARRAY_FREE(episode->identities);
     ARRAY_FREE(episode->grounds);
     ARRAY_FREE(episode->constraints);
-    ARRAY_FREE(episode->noted_wmes);
-    ARRAY_FREE(episode->noted_identifiers);
+    index_map_free(&episode->reached);
+    index_map_free(&episode->kinds_taken);
+    index_map_free(&episode->step_numbers);
+    index_map_free(&episode->last_grounds);
+    index_map_free(&episode->object_terms);
     ARRAY_FREE(episode->stack);
     ARRAY_FREE(episode->premises);
     ARRAY_FREE(episode->values);

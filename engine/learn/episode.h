@@ -4,10 +4,7 @@
  * Each variable of each firing in the derivation gets an identity. Identities are joined where one
  * firing's action made what another's condition matched, and joined to LITERAL where a particular
  * value mattered. Each remaining class becomes one variable of the chunk. When learning is off
- * altogether nothing is generalised, and every identity is LITERAL.
- *
- * The notes of instantiations, elements and identifiers are used throughout, and cleared at the
- * end. */
+ * altogether nothing is generalised, and every identity is LITERAL. */
 #ifndef SUBTOWER_LEARN_EPISODE_H
 #define SUBTOWER_LEARN_EPISODE_H
 
@@ -52,7 +49,13 @@ typedef struct {
     ARRAY(IdentityNode) identities;
     ARRAY(Ground) grounds;
     ARRAY(Constraint) constraints;
-    IndexList noted_wmes, noted_identifiers, stack;
+    IndexMap reached;      /* the local objects that the results link */
+    IndexMap kinds_taken;  /* by element: a bit for each kind of preference among the results */
+    IndexMap step_numbers; /* by instantiation: its step, from 1 */
+    IndexMap last_grounds; /* by element of a higher state: its latest ground, from 1 */
+    IndexMap object_terms; /* by identifier: the first term that stands for it in the draft */
+    Identity superstate;   /* of the value of the substate's ^superstate, once that is tested */
+    IndexList stack;
     Draft draft;
     ARRAY(Premise) premises; /* for each condition of the draft; empty for a negation */
     ARRAY(Symbol) values;    /* for each variable of the draft, what it matched, if anything */
@@ -60,16 +63,22 @@ typedef struct {
 } Episode;
 
 void episode_begin(Episode *episode, Kernel *kernel, uint32_t level);
-void episode_end(Episode *episode);
 void episode_free(Episode *episode);
 
-/* Sets an identifier's note, and remembers to clear it. */
-static inline void episode_note_identifier(Episode *episode, Symbol id, uint32_t note) {
-    ARRAY_PUSH(episode->noted_identifiers, id);
-    identifier_at(&episode->kernel->memory, id)->note = note;
+/* NO_SYMBOL until the draft mentions the object. */
+static inline Term object_term(const Episode *episode, Symbol id) {
+    return index_map_get(&episode->object_terms, identifier_index(id));
 }
 
-void episode_clear_identifier_notes(Episode *episode);
+static inline void set_object_term(Episode *episode, Symbol id, Term term) {
+    index_map_set(&episode->object_terms, identifier_index(id), term);
+}
+
+/* The step of an instantiation that the backtrace went through. */
+static inline const TracedStep *step_of(const Episode *episode, uint32_t instantiation) {
+    assert(index_map_get(&episode->step_numbers, instantiation));
+    return &episode->steps.items[index_map_get(&episode->step_numbers, instantiation) - 1];
+}
 
 /* Whether an object was already part of a higher state, rather than local or just made. */
 static inline bool episode_is_old_object(const Episode *episode, Symbol id) {
@@ -79,6 +88,7 @@ static inline bool episode_is_old_object(const Episode *episode, Symbol id) {
 
 static inline Identity identity_root(const Episode *episode, Identity identity) {
     IdentityNode *nodes = episode->identities.items;
+    assert(identity < episode->identities.count);
     while (nodes[identity].parent != identity) {
         identity = nodes[identity].parent = nodes[nodes[identity].parent].parent;
     }

@@ -1,4 +1,5 @@
-#include "engine/learn/explanation.h"
+/* The account of a chunk that the debugger shows. */
+#include "engine/learn/stages.h"
 
 #include "engine/decide/instantiation.h"
 

@@ -1,4 +1,5 @@
-#include "engine/learn/justification.h"
+/* A justification is about particular symbols, whatever variables its rule has. */
+#include "engine/learn/stages.h"
 
 #include "base/hash.h"
 

@@ -1,4 +1,6 @@
-#include "engine/learn/repair.h"
+/* A substate may reach an earlier result by a local path, which leaves the chunk with an object
+ * that nothing links to a state. Repair adds conditions for a shortest path in working memory. */
+#include "engine/learn/stages.h"
 
 #include "engine/decide/instantiation.h"
 #include "engine/learn/variablise.h"
@@ -17,23 +19,22 @@ static bool find_state(const Kernel *kernel, Symbol target, Search *search) {
     const Memory *memory = &kernel->memory;
     bool found = identifier_at(memory, target)->is_state;
     ARRAY_PUSH(*search, (Waypoint){target, 0, 0});
-    identifier_at(memory, target)->marked = true;
+    IndexMap seen = {0};
+    index_map_set(&seen, identifier_index(target), true);
     for (size_t i = 0; i < search->count && !found; i++) {
         uint32_t link = identifier_at(memory, search->items[i].id)->first_link;
         for (; link && !found; link = wme_at(memory, link)->next_link) {
             Symbol id = wme_at(memory, link)->fields[FIELD_ID];
-            Identifier *source = identifier_at(memory, id);
-            if (wme_at(memory, link)->matchable && !source->marked &&
+            const Identifier *source = identifier_at(memory, id);
+            if (wme_at(memory, link)->matchable && !index_map_get(&seen, identifier_index(id)) &&
                 source->level == level_of(kernel, target)) {
-                source->marked = true;
+                index_map_set(&seen, identifier_index(id), true);
                 ARRAY_PUSH(*search, (Waypoint){id, link, i});
                 found = source->is_state;
             }
         }
     }
-    for (size_t i = 0; i < search->count; i++) {
-        identifier_at(memory, search->items[i].id)->marked = false;
-    }
+    index_map_free(&seen);
     return found;
 }
 
@@ -61,7 +62,7 @@ static void link_state(Episode *episode, Symbol state) {
     const Memory *memory = &kernel->memory;
     uint32_t level = level_of(kernel, state);
     uint32_t below = level + 1;
-    while (below < episode->level && !identifier_at(memory, goal_at(kernel, below)->state)->note) {
+    while (below < episode->level && !object_term(episode, goal_at(kernel, below)->state)) {
         below++;
     }
     for (; below < episode->level && below > level; below--) {
@@ -77,7 +78,7 @@ static void link_object(Episode *episode, Symbol target, Term variable) {
     Search search = {0};
     if (find_state(episode->kernel, target, &search)) {
         Symbol state = ARRAY_LAST(search).id;
-        if (!identifier_at(&episode->kernel->memory, state)->note) {
+        if (!object_term(episode, state)) {
             link_state(episode, state);
         }
         for (size_t at = search.count - 1; at > 0; at = search.items[at].next) {
@@ -122,8 +123,7 @@ static Term find_unlinked(Episode *episode) {
 }
 
 static void link_if_missing(Episode *episode, Symbol symbol) {
-    const Memory *memory = &episode->kernel->memory;
-    if (symbol && symbol_is_identifier(symbol) && !identifier_at(memory, symbol)->note &&
+    if (symbol && symbol_is_identifier(symbol) && !object_term(episode, symbol) &&
         episode_is_old_object(episode, symbol)) {
         link_object(episode, symbol, NO_SYMBOL);
     }

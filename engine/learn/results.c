@@ -1,13 +1,11 @@
-#include "engine/learn/results.h"
+/* A firing's results: its preferences for objects of higher states, and all the substate's
+ * preferences for the local objects that those link. */
+#include "engine/learn/stages.h"
 
 #include "engine/decide/preference.h"
 
-/* While results are collected, the note of a linked object is REACHED, and that of an element has
- * a bit for each kind of preference taken. */
-enum { REACHED = 1 };
-
 static bool is_repeated(const Episode *episode, const Preference *preference) {
-    if (!(wme_at(&episode->kernel->memory, preference->wme)->note & 1U << preference->kind)) {
+    if (!(index_map_get(&episode->kinds_taken, preference->wme) & 1U << preference->kind)) {
         return false;
     }
     for (size_t i = 0; preference->referent && i < episode->results.count; i++) {
@@ -25,8 +23,8 @@ static void reach(Episode *episode, Symbol symbol) {
         return;
     }
     const Identifier *identifier = identifier_at(&episode->kernel->memory, symbol);
-    if (identifier->level >= episode->level && !identifier->note) {
-        episode_note_identifier(episode, symbol, REACHED);
+    if (identifier->level >= episode->level) {
+        index_map_set(&episode->reached, identifier_index(symbol), true);
     }
 }
 
@@ -35,8 +33,9 @@ static void add_result(Episode *episode, uint32_t index) {
     if (preference->level != episode->level || is_repeated(episode, preference)) {
         return;
     }
-    Wme *wme = wme_at(&episode->kernel->memory, preference->wme);
-    wme->note |= 1U << preference->kind;
+    const Wme *wme = wme_at(&episode->kernel->memory, preference->wme);
+    index_map_set(&episode->kinds_taken, preference->wme,
+                  index_map_get(&episode->kinds_taken, preference->wme) | 1U << preference->kind);
     ARRAY_PUSH(episode->results, index);
     reach(episode, wme->fields[FIELD_ATTRIBUTE]);
     reach(episode, wme->fields[FIELD_VALUE]);
@@ -58,7 +57,8 @@ static void add_own(Episode *episode) {
         uint32_t preference = episode->stack.items[i];
         Symbol id =
             wme_at(&kernel->memory, preference_at(kernel, preference)->wme)->fields[FIELD_ID];
-        if (level_of(kernel, id) < episode->level || identifier_at(&kernel->memory, id)->note) {
+        if (level_of(kernel, id) < episode->level ||
+            index_map_get(&episode->reached, identifier_index(id))) {
             add_result(episode, preference);
         } else {
             episode->stack.items[kept++] = preference;
@@ -75,9 +75,9 @@ void results_collect(Episode *episode, uint32_t instantiation) {
         ARRAY_PUSH(episode->stack, at);
     }
     size_t explored = 0;
-    for (add_own(episode); explored < episode->noted_identifiers.count; add_own(episode)) {
-        for (; explored < episode->noted_identifiers.count; explored++) {
-            Symbol id = episode->noted_identifiers.items[explored];
+    for (add_own(episode); explored < episode->reached.keys.count; add_own(episode)) {
+        for (; explored < episode->reached.keys.count; explored++) {
+            Symbol id = IDENTIFIER_SYMBOL(episode->reached.keys.items[explored]);
             FOR_EACH_WME (wme, memory, id, WME_HIDDEN) {
                 if (wme_at(memory, wme)->key != SYMBOL_ATTRIBUTE_LINK) {
                     add_list(episode, wme_at(memory, wme)->first_support);
@@ -87,10 +87,6 @@ void results_collect(Episode *episode, uint32_t instantiation) {
         }
     }
     episode->stack.count = 0;
-    episode_clear_identifier_notes(episode);
-    for (size_t i = 0; i < episode->results.count; i++) {
-        wme_at(memory, preference_at(kernel, episode->results.items[i])->wme)->note = 0;
-    }
 }
 
 static void withdraw(const Kernel *kernel, uint32_t result) {

@@ -26,7 +26,7 @@ static char letter_for(const Memory *memory, Symbol value, Symbol attribute) {
 Term variablise_binding(Episode *episode, Identity identity, Symbol value, Symbol attribute) {
     const Memory *memory = &episode->kernel->memory;
     bool is_identifier = symbol_is_identifier(value);
-    Term noted = is_identifier ? identifier_at(memory, value)->note : NO_SYMBOL;
+    Term known = is_identifier ? object_term(episode, value) : NO_SYMBOL;
     Term term = value;
     identity = identity_root(episode, identity);
     if (identity != LITERAL) {
@@ -36,10 +36,10 @@ Term variablise_binding(Episode *episode, Identity identity, Symbol value, Symbo
                            : new_variable(episode, letter_for(memory, value, attribute), value);
     } else if (is_identifier && episode->generalises) {
         /* No rule can name an identifier, so one that must stay the same is shared instead. */
-        term = noted ? noted : new_variable(episode, letter_for(memory, value, attribute), value);
+        term = known ? known : new_variable(episode, letter_for(memory, value, attribute), value);
     }
-    if (is_identifier && !noted) {
-        episode_note_identifier(episode, value, term);
+    if (is_identifier && !known) {
+        set_object_term(episode, value, term);
     }
     return term;
 }

@@ -1,5 +1,4 @@
-/* The terms of the rule being learned. Once a condition mentions an identifier, its note is the
- * first term that stands for it. */
+/* The terms of the rule being learned. */
 #ifndef SUBTOWER_LEARN_VARIABLISE_H
 #define SUBTOWER_LEARN_VARIABLISE_H
 
@@ -16,8 +15,7 @@ static inline Term variablise_use(const Episode *episode, Identity identity, Sym
     if (variable) {
         return variable;
     }
-    return symbol_is_identifier(value) ? identifier_at(&episode->kernel->memory, value)->note
-                                       : value;
+    return symbol_is_identifier(value) ? object_term(episode, value) : value;
 }
 
 /* A variable that no positive condition binds. */

@@ -1,7 +1,16 @@
-#include "engine/match/build.h"
+/* Turns a rule's conditions into a path through the network, and matches it against working
+ * memory as it stands. Its complete matches appear on the fresh list.
+ *
+ * Each condition is a step: a node, which says what to look up, and a branch, which says what
+ * must be true of the element found. The more of a condition is known by then, the narrower the
+ * look-up: an element, a slot, an object, or all of memory. Variables vanish here. Each becomes the
+ * place, so many steps up, where it was bound, so rules that differ in names share their steps.
+ *
+ * The shared steps have their tokens already. Only the highest new node or branch must be fed, and
+ * the rest follows as in ordinary matching. */
+#include "engine/match/network.h"
 
 #include "engine/match/join.h"
-#include "engine/match/network.h"
 #include "engine/match/token.h"
 
 /* Past this many successors, further conditions on one object share a node that hashes on the

@@ -1,7 +1,19 @@
-/* Nodes, branches and tests stand still while matching; tokens, slots and elements may move.
+/* The joins. A token and an element meet in one of two ways, whichever comes second:
  *
- * A token made while an element is being added has already seen that element, and one made after
- * an element left never counted it. The clock tells such tokens from the others. */
+ * - join_activate makes a token, puts it on the list of what its node asks about, and shows it the
+ *   elements that are there already (Forgy's left activation);
+ * - add_wme shows a new element to the tokens on its lists (the right activation).
+ *
+ * Each pair must meet exactly once. A token made while an element is being added has already seen
+ * that element, and one made after an element left never counted it. The clock tells such tokens
+ * from the others.
+ *
+ * A token at a negation counts its blockers, and has descendants only while there are none. A
+ * negated conjunction is a side path, whose end, the partner, counts each arrival as a blocker of
+ * the token at which the path began. Such a token is let through only in join_finish, when the
+ * side path has had its say.
+ *
+ * Nodes, branches and tests stand still while matching; tokens, slots and elements may move. */
 #include "engine/match/join.h"
 
 #include "engine/match/token.h"
@@ -326,6 +338,7 @@ static void add_wme(Rete *rete, uint32_t wme) {
     const Memory *memory = rete->memory;
     uint32_t slot = wme_at(memory, wme)->slot;
     Symbol id = wme_at(memory, wme)->fields[FIELD_ID];
+    assert(wme_at(memory, wme)->presence == WME_PRESENT && !wme_at(memory, wme)->matchable);
     wme_at(memory, wme)->matchable = true;
     rete->clock++;
     block_waiters(rete, slot_at(memory, slot)->waiters[true], wme);
@@ -371,6 +384,7 @@ void rete_update(Rete *rete, const IndexList *removed, const IndexList *added) {
     uint32_t started = ++rete->clock;
     for (size_t i = 0; i < removed->count; i++) {
         const Wme *wme = wme_at(rete->memory, removed->items[i]);
+        assert(!wme->matchable);
         while (wme->first_token) {
             token_remove(rete, wme->first_token, GONE_FOR_GOOD);
         }

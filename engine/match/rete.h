@@ -131,15 +131,15 @@ void rete_restart(Rete *rete);
 void rete_update(Rete *rete, const IndexList *removed, const IndexList *added);
 
 static inline Token *token_at(const Rete *rete, uint32_t token) {
-    return &rete->tokens.items[token];
+    return POOL_AT(rete->tokens, token);
 }
 
 static inline Node *node_at(const Rete *rete, uint32_t node) {
-    return &rete->nodes.items[node];
+    return POOL_AT(rete->nodes, node);
 }
 
 static inline Branch *branch_at(const Rete *rete, uint32_t branch) {
-    return &rete->branches.items[branch];
+    return POOL_AT(rete->branches, branch);
 }
 
 /* Stores the `count` elements that a complete match's positive conditions matched, in order. */

@@ -31,6 +31,7 @@ static inline uint32_t *list_head(Rete *rete, uint32_t name) {
 /* `head` is that of the list called `name`. */
 static inline void token_wait(Rete *rete, uint32_t index, uint32_t name, uint32_t *head) {
     Token *token = token_at(rete, index);
+    assert(!token->previous_waiter && head == list_head(rete, name));
     token->previous_waiter = name;
     token->next_waiter = *head;
     token_at(rete, *head)->previous_waiter = index;
@@ -39,6 +40,7 @@ static inline void token_wait(Rete *rete, uint32_t index, uint32_t name, uint32_
 
 static inline void token_stop_waiting(Rete *rete, Token *token) {
     uint32_t previous = token->previous_waiter;
+    assert(previous);
     *(previous & LIST_NAME_BIT ? list_head(rete, previous)
                                : &token_at(rete, previous)->next_waiter) = token->next_waiter;
     token_at(rete, token->next_waiter)->previous_waiter = previous;
@@ -46,6 +48,8 @@ static inline void token_stop_waiting(Rete *rete, Token *token) {
 }
 
 static inline uint32_t token_new(Rete *rete, uint32_t node, uint32_t parent, uint32_t wme) {
+    assert(!wme || wme_at(rete->memory, wme)->matchable);
+    assert(!node || node_at(rete, node)->kind != NODE_FREE);
     uint32_t index = POOL_TAKE(rete->tokens);
     Token *tokens = rete->tokens.items;
     uint32_t *first_of_wme = &wme_at(rete->memory, wme)->first_token;

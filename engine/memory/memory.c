@@ -54,6 +54,7 @@ size_t memory_bytes(const Memory *memory) {
 }
 
 Symbol memory_new_identifier(Memory *memory, char letter, uint32_t level) {
+    assert(letter >= 'A' && letter <= 'Z');
     uint32_t index = POOL_TAKE(memory->identifiers);
     memory->identifiers.items[index] = (Identifier){
         .level = level, .letter = letter, .number = ++memory->last_number[letter - 'A']};
@@ -94,6 +95,7 @@ void memory_rehash_wmes(Memory *memory) {
 }
 
 uint32_t memory_new_slot(Memory *memory, Symbol id, Symbol key) {
+    assert(key && (!id || identifier_at(memory, id)->letter));
     uint32_t index = POOL_TAKE(memory->slots);
     Identifier *owner = identifier_at(memory, id);
     *slot_at(memory, index) = (Slot){.id = id, .key = key, .next_of_identifier = owner->first_slot};
@@ -107,6 +109,8 @@ uint32_t memory_new_slot(Memory *memory, Symbol id, Symbol key) {
 
 uint32_t memory_new_wme(Memory *memory, Symbol id, Symbol key, Symbol value) {
     static const Wme blank = {.presence = WME_ABSENT};
+    assert(key && value && !symbol_is_variable(key) && !symbol_is_variable(value));
+    assert(!id || identifier_at(memory, id)->letter);
     uint32_t index = POOL_TAKE(memory->wmes);
     Wme *wme = wme_at(memory, index);
     *wme = blank;

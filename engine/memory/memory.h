@@ -22,9 +22,10 @@ typedef struct {
     uint32_t anchor;     /* the element through which it is reached; 0 if it is cut off */
     uint32_t first_link; /* of the elements whose value it is */
     Waiters waiters;     /* for an element with any attribute */
-    uint32_t note;       /* for one operation at a time, which leaves it 0 */
     char letter;         /* 0 in a free record */
-    bool is_state, marked;
+    bool is_state;
+    bool detached; /* only while links are being repaired */
+    bool marked;   /* only during a sweep */
     uint64_t number;
 } Identifier;
 
@@ -36,7 +37,7 @@ typedef struct {
     uint32_t first[2]; /* of its present and its hidden elements */
     uint32_t width;    /* the number present */
     Waiters waiters;
-    bool marked;
+    bool marked; /* only during a sweep */
 } Slot;
 
 typedef enum {
@@ -62,14 +63,14 @@ typedef struct {
     Waiters waiters;
     uint32_t state_level; /* the depth of its id, if that is a state; else 0 */
     Symbol dependant;     /* the highest state whose dependency set it is in */
-    uint32_t note;        /* for one operation at a time, which leaves it 0 */
-    uint64_t timetag;
     uint8_t presence, holder;
     bool touched;
+    bool arriving; /* listed for the matcher, during a commit */
+    uint64_t timetag;
     bool renewed;    /* released and held again, so that it must be matched afresh */
     bool matchable;  /* the matcher has been told of it */
     bool persistent; /* it has o-support from the top state */
-    bool marked;
+    bool marked;     /* only during a sweep */
 } Wme;
 
 enum { LETTERS = 'Z' - 'A' + 1 };
@@ -96,15 +97,16 @@ void memory_clear(Memory *memory);
 size_t memory_bytes(const Memory *memory);
 
 static inline Identifier *identifier_at(const Memory *memory, Symbol id) {
-    return &memory->identifiers.items[identifier_index(id)];
+    assert(symbol_is_identifier(id));
+    return POOL_AT(memory->identifiers, identifier_index(id));
 }
 
 static inline Slot *slot_at(const Memory *memory, uint32_t slot) {
-    return &memory->slots.items[slot];
+    return POOL_AT(memory->slots, slot);
 }
 
 static inline Wme *wme_at(const Memory *memory, uint32_t wme) {
-    return &memory->wmes.items[wme];
+    return POOL_AT(memory->wmes, wme);
 }
 
 static inline bool memory_is_state(const Memory *memory, Symbol symbol) {
@@ -184,6 +186,7 @@ static inline uint32_t memory_next_wme(const Memory *memory, Symbol id, uint32_t
          wme = memory_next_wme(memory, id, wme, up_to))
 
 static inline void memory_touch(Memory *memory, uint32_t wme) {
+    assert(wme_at(memory, wme)->key);
     if (!wme_at(memory, wme)->touched) {
         wme_at(memory, wme)->touched = true;
         ARRAY_PUSH(memory->touched, wme);
@@ -193,6 +196,13 @@ static inline void memory_touch(Memory *memory, uint32_t wme) {
 /* Keeps an element present without a preference, and returns it. */
 uint32_t memory_hold(Memory *memory, Symbol id, Symbol key, Symbol value, Holder holder);
 void memory_release(Memory *memory, uint32_t wme);
+
+/* Brings the touched elements' presence and all levels up to date.
+ *
+ * Appends to `changed` the elements that came, went or were renewed, and every touched operator
+ * preference. Appends to `cut_off` the objects that no state reaches any more; the caller takes
+ * away their elements' support and settles again. */
+void memory_settle(Memory *memory);
 
 /* A string in the result is borrowed until a constant is next interned. */
 Value memory_value(const Memory *memory, Symbol symbol);

@@ -97,8 +97,8 @@ static bool anchor_nearby(const Memory *memory, Identifier *orphan) {
 static void detach(Memory *memory, Symbol id) {
     Identifier *identifier = identifier_at(memory, id);
     identifier->anchor = 0;
-    if (!identifier->marked && !anchor_nearby(memory, identifier)) {
-        identifier->marked = true;
+    if (!identifier->detached && !anchor_nearby(memory, identifier)) {
+        identifier->detached = true;
         ARRAY_PUSH(memory->cut_off, id);
     }
 }
@@ -115,6 +115,9 @@ static void detach_dependants(Memory *memory, size_t first) {
     }
 }
 
+/* First everything that hung from a lost anchor is detached, so that a cycle cannot hold itself up.
+ * Then whatever still has a link from an anchored object is reached again, perhaps at a lower
+ * level. What remains is garbage. */
 void reachability_repair(Memory *memory) {
     size_t first = memory->cut_off.count;
     for (size_t i = 0; i < memory->suspects.count; i++) {
@@ -135,7 +138,7 @@ void reachability_repair(Memory *memory) {
     size_t kept = first;
     for (size_t i = first; i < memory->cut_off.count; i++) {
         Identifier *identifier = identifier_at(memory, memory->cut_off.items[i]);
-        identifier->marked = false;
+        identifier->detached = false;
         if (!identifier->anchor) {
             memory->cut_off.items[kept++] = memory->cut_off.items[i];
         }

@@ -1,5 +1,6 @@
-#include "engine/memory/settle.h"
-
+/* Carries out working memory's buffered changes. An element's presence follows from its holder and
+ * its preferences alone, so one that loses a support and gains another within a wave never stirs.
+ */
 #include "engine/memory/reachability.h"
 
 static Presence due_presence(const Wme *wme) {
@@ -11,6 +12,7 @@ static Presence due_presence(const Wme *wme) {
 
 static void leave_slot(Memory *memory, const Wme *wme) {
     Slot *slot = slot_at(memory, wme->slot);
+    assert(slot->key == wme->key && (wme->presence != WME_PRESENT || slot->width > 0));
     *(wme->previous ? &wme_at(memory, wme->previous)->next : &slot->first[wme->presence]) =
         wme->next;
     wme_at(memory, wme->next)->previous = wme->previous;

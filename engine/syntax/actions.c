@@ -1,7 +1,7 @@
 /* The right-hand side. Each preference becomes an action of its own, in the written order.
  * Actions may share their identifier, attribute and value nodes. */
 #include "engine/syntax/parsing.h"
-#include "engine/syntax/tree.h"
+#include "engine/syntax/production.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "engine/syntax/printer.h"
 
 #include "engine/syntax/lexer.h"
-#include "engine/syntax/tree.h"
+#include "engine/syntax/production.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -276,10 +276,6 @@ static const SyntaxAction *print_actions(const Printer *printer, const SyntaxAct
     }
     text_add_char(out, ')');
     return next;
-}
-
-void print_action(Text *out, const SyntaxAction *action) {
-    print_actions(&(Printer){out, LAYOUT_ONE_PER_LINE, true}, action);
 }
 
 static void print_heading(Text *out, const Production *production) {

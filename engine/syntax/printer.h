@@ -11,7 +11,6 @@ void print_string(Text *out, const char *string);
 
 /* One condition, on one line, without those that follow it. */
 void print_condition(Text *out, const SyntaxCondition *condition);
-void print_action(Text *out, const SyntaxAction *action);
 
 /* Such as "+" or "=". */
 const char *preference_sign(PreferenceKind kind);

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Code that walks a tree may recurse, because no tree is nested more deeply than this. */
 enum { MAX_NESTING = 200 };
@@ -115,5 +116,21 @@ typedef struct {
     const char *file; /* or null */
     Place place;
 } Production;
+
+static inline bool value_is(Value value, const char *string) {
+    return value.kind == VALUE_STRING && strcmp(value.string, string) == 0;
+}
+
+static inline bool expression_is(const SyntaxExpression *expression, const char *string) {
+    return !expression->function && value_is(expression->value, string);
+}
+
+/* The first test of the field that demands equality, or null. */
+static inline const SyntaxTest *equality_of(const SyntaxTest *test) {
+    while (test && test->kind != TEST_EQUAL) {
+        test = test->next;
+    }
+    return test;
+}
 
 #endif

@@ -1,1 +1,1 @@
-subtower_suites(conformance USES subtower_commands)
+subtower_suites(conformance USES subtower_checked_engine)

@@ -1,1 +1,1 @@
-subtower_suites(engine USES subtower_commands)
+subtower_suites(engine USES subtower_checked_engine)

@@ -19,6 +19,12 @@ static void reach(const Memory *memory, uint32_t *levels, Symbol symbol, uint32_
     }
 }
 
+/* 0 if no state reaches it. */
+static uint32_t object_depth(const Agent *agent, Symbol id) {
+    const Identifier *identifier = identifier_at(&agent->kernel.memory, id);
+    return identifier->anchor ? identifier->level : 0;
+}
+
 /* Returns the number of objects that are cut off. */
 static size_t compare_with_full_walk(const Agent *agent) {
     const Memory *memory = &agent->kernel.memory;
@@ -30,7 +36,7 @@ static size_t compare_with_full_walk(const Agent *agent) {
     size_t wrong = 0;
     for (uint32_t i = 1; i < memory->identifiers.use.end; i++) {
         if (memory->identifiers.items[i].letter) {
-            wrong += agent_object_depth(agent, IDENTIFIER_SYMBOL(i)) != levels[i];
+            wrong += object_depth(agent, IDENTIFIER_SYMBOL(i)) != levels[i];
             wrong += !levels[i] && memory_next_wme(memory, IDENTIFIER_SYMBOL(i), 0, WME_HIDDEN);
             cut_off += !levels[i];
         }
@@ -67,7 +73,7 @@ TEST(levels_agree_with_a_full_walk_as_a_graph_is_rewired) {
     size_t cut_off = 0;
     for (int round = 0; round < 300; round++) {
         for (int i = 1; i < NODES; i++) {
-            if (!nodes[i] || !agent_object_depth(agent, nodes[i])) {
+            if (!nodes[i] || !object_depth(agent, nodes[i])) {
                 nodes[i] = agent_new_identifier(agent, 'N');
                 agent_add_input(agent, nodes[i - 1], link, nodes[i]);
             }

@@ -1,1 +1,1 @@
-subtower_suites(language USES subtower_commands)
+subtower_suites(language USES subtower_checked_engine)

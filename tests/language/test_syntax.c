@@ -3,6 +3,22 @@
 #include "engine/syntax/printer.h"
 #include "tests/language/support.h"
 
+/* The lines of the printed rule that follow its arrow, joined. */
+static void add_actions(Text *out, const Production *rule) {
+    Text whole = {0};
+    print_production(&whole, rule, LAYOUT_ONE_PER_LINE);
+    text_add(out, " --> ");
+    const char *at = strstr(whole.bytes, "\n    -->") + strlen("\n    -->");
+    for (; strcmp(at, "\n}\n") != 0; at++) {
+        if (*at == '\n') {
+            at += strspn(at + 1, " ");
+        } else {
+            text_add_char(out, *at);
+        }
+    }
+    text_free(&whole);
+}
+
 /* Expects the rule's conditions and actions, expanded, or else its mistake. */
 static void check_reading(const char *body, const char *expected) {
     Arena arena = {0};
@@ -14,9 +30,8 @@ static void check_reading(const char *body, const char *expected) {
     for (const SyntaxCondition *c = rule ? rule->conditions : NULL; c; c = c->next) {
         print_condition(&out, c);
     }
-    for (const SyntaxAction *action = rule ? rule->actions : NULL; action; action = action->next) {
-        text_add(&out, action == rule->actions ? " --> " : "");
-        print_action(&out, action);
+    if (rule && rule->actions) {
+        add_actions(&out, rule);
     }
     if (rule) {
         ASSERT_STRING(text_string(&out), expected);

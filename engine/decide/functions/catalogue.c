@@ -1,4 +1,4 @@
-#include "engine/decide/functions.h"
+#include "engine/decide/firing.h"
 
 #include "engine/decide/functions/builtin.h"
 

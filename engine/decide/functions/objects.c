@@ -7,19 +7,18 @@ static bool need_identifier(const Firing *firing, Datum argument) {
     return argument.kind == VALUE_IDENTIFIER || function_refuse(firing, argument, "an identifier");
 }
 
-/* An original's note holds its copy, and work.stack lists the originals. */
 static Symbol copy_of(Firing *firing, Symbol symbol) {
     Memory *memory = &firing->kernel->memory;
     if (!symbol_is_identifier(symbol)) {
         return symbol;
     }
-    if (!identifier_at(memory, symbol)->note) {
-        Symbol copy = memory_new_identifier(memory, identifier_at(memory, symbol)->letter,
-                                            firing->object_level);
-        identifier_at(memory, symbol)->note = copy;
-        ARRAY_PUSH(firing->kernel->work.stack, symbol);
+    IndexMap *copies = &firing->kernel->work.copies;
+    if (!index_map_get(copies, identifier_index(symbol))) {
+        index_map_set(copies, identifier_index(symbol),
+                      memory_new_identifier(memory, identifier_at(memory, symbol)->letter,
+                                            firing->object_level));
     }
-    return identifier_at(memory, symbol)->note;
+    return index_map_get(copies, identifier_index(symbol));
 }
 
 bool builtin_deep_copy(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
@@ -29,10 +28,10 @@ bool builtin_deep_copy(Firing *firing, const Datum *arguments, uint32_t count, D
         return true;
     }
     Memory *memory = &firing->kernel->memory;
-    IndexList *originals = &firing->kernel->work.stack;
+    const IndexList *originals = &firing->kernel->work.copies.keys;
     result->symbol = copy_of(firing, arguments[0].symbol);
     for (size_t i = 0; i < originals->count; i++) {
-        Symbol id = originals->items[i];
+        Symbol id = IDENTIFIER_SYMBOL(originals->items[i]);
         FOR_EACH_WME (wme, memory, id, WME_PRESENT) {
             Symbol attribute = copy_of(firing, wme_at(memory, wme)->fields[FIELD_ATTRIBUTE]);
             Symbol value = copy_of(firing, wme_at(memory, wme)->fields[FIELD_VALUE]);
@@ -41,9 +40,7 @@ bool builtin_deep_copy(Firing *firing, const Datum *arguments, uint32_t count, D
             ARRAY_PUSH(firing->kernel->work.matched, wme);
         }
     }
-    while (originals->count) {
-        identifier_at(memory, ARRAY_POP(*originals))->note = 0;
-    }
+    index_map_clear(&firing->kernel->work.copies);
     kernel_check_memory(firing->kernel, firing->id);
     return true;
 }

@@ -1,4 +1,7 @@
+/* How pools and arrays grow. */
 #include "base/pool.h"
+
+#include "base/array.h"
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -19,4 +22,10 @@ static uint32_t next_capacity(uint32_t capacity) {
 void *pool_grow(void *items, PoolUse *use, size_t size) {
     use->capacity = next_capacity(use->capacity);
     return alloc_resize(items, use->capacity, size);
+}
+
+void *array_grow(void *items, size_t *capacity, size_t needed, size_t size) {
+    size_t grown = *capacity < 4 ? 8 : *capacity * 2;
+    *capacity = grown < needed ? needed : grown;
+    return alloc_resize(items, *capacity, size);
 }
