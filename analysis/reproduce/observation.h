@@ -37,13 +37,4 @@ int lone_subtower(const Task *task, const State *state);
 /* The standard deviation of cycles over the moves of a trial, counted from 1. */
 double observation_cycle_sd(const Observation *observation, int trial);
 
-/* Adds each trial's moves, or the way it ended if unsolved: "46, 31, loop". */
-void observation_add_moves(const Observation *observation, Text *out);
-
-/* Adds each trial's cycles: "145, 67, 47". */
-void observation_add_cycles(const Observation *observation, Text *out);
-
-/* Adds "trial 1, move 32 (_,1234,5)", with the board as the paper writes it, or "never". */
-void observation_add_place(const Observation *observation, const ObservedMove *move, Text *out);
-
 #endif

@@ -8,6 +8,49 @@ enum { DISK_2 = 1, DISK_4 = 3, DESTINATION = 2 };
 
 static const char *const SUBJECTS[] = {[RUN_RN] = "RN", [RUN_AS] = "AS", [RUN_PD] = "PD"};
 
+/* ---- A run in words ---- */
+
+static void add_board(const Task *task, const State *state, Text *out) {
+    View view;
+    task_view(task, state, &view);
+    for (int peg = 0; peg < view.place_count; peg++) {
+        text_add(out, peg ? "," : "");
+        text_add(out, view.places[peg].count ? "" : "_");
+        for (int disk = view.places[peg].top; disk != NO_OBJECT; disk = view.objects[disk].on) {
+            text_add(out, view.objects[disk].name);
+        }
+    }
+}
+
+void observation_add_place(const Observation *observation, const ObservedMove *move, Text *out) {
+    if (!move) {
+        text_add(out, "never");
+        return;
+    }
+    text_addf(out, "trial %d, move %d (", move->trial, move->number);
+    add_board(observation->task, &move->played->before, out);
+    text_add_char(out, ')');
+}
+
+void observation_add_moves(const Observation *observation, Text *out) {
+    for (size_t i = 0; i < observation->trials.count; i++) {
+        const FreeTrial *trial = &observation->trials.items[i];
+        text_add(out, i ? ", " : "");
+        if (trial->outcome == TRIAL_SOLVED) {
+            text_addf(out, "%zu", trial->moves.count);
+        } else {
+            text_add(out, trial_outcome_name(trial->outcome));
+        }
+    }
+}
+
+void observation_add_cycles(const Observation *observation, Text *out) {
+    for (size_t i = 0; i < observation->trials.count; i++) {
+        text_addf(out, "%s%.0f", i ? ", " : "",
+                  free_trial_totals(&observation->trials.items[i]).cycles);
+    }
+}
+
 /* ---- Counting moves ---- */
 
 typedef struct {

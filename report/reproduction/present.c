@@ -4,6 +4,7 @@
 #include "protocols/json_text.h"
 #include "report/document/document.h"
 #include "report/document/table.h"
+#include "report/reproduction/claims.h"
 
 #include <string.h>
 
