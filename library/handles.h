@@ -2,8 +2,8 @@
 #ifndef SUBTOWER_LIBRARY_HANDLES_H
 #define SUBTOWER_LIBRARY_HANDLES_H
 
-#include "analysis/fit/score.h"
 #include "analysis/replay/predictor.h"
+#include "analysis/score/score.h"
 #include "library/visit.h"
 #include "protocols/protocol.h"
 

@@ -1,11 +1,15 @@
 /* A replay's predictions and score are worked out once, so that reading them changes nothing. */
 #include "analysis/replay/replay.h"
 
+#include "analysis/replay/columns.h"
 #include "library/handles.h"
+
+#include <cJSON.h>
 
 struct SubtowerReplay {
     Replay *record; /* holds the predictions' strings */
     ARRAY(SubtowerPrediction) predictions;
+    ARRAY(MoveRow) rows; /* one for each prediction */
     SubtowerScore score;
 };
 
@@ -14,8 +18,8 @@ SubtowerScore score_publish(Score score) {
     bool bounded = time->defined && time->ci95.defined;
     const char *why = time->defined ? time->ci95.why : time->why;
     return (SubtowerScore){
-        .moves = score.moves,
-        .matched = score.matched,
+        .moves = score.counts.moves,
+        .matched = score.counts.matched,
         .n = time->n,
         .r = time->defined ? time->r : NAN,
         .p = time->defined ? time->p : NAN,
@@ -47,6 +51,7 @@ SubtowerReplay *replay_publish(Replay *replay) {
         const ReplayTrial *trial = &replay->trials[t];
         for (size_t m = 0; m < trial->move_count; m++) {
             ARRAY_PUSH(published->predictions, prediction_of(trial, &trial->moves[m]));
+            ARRAY_PUSH(published->rows, (MoveRow){replay, trial, &trial->moves[m]});
         }
     }
     return published;
@@ -60,7 +65,7 @@ SubtowerReplay *subtower_replay_new(const SubtowerModel *model, const SubtowerPr
     if (visit_require(&visit, model, "the model") &&
         visit_require(&visit, protocol, "the protocol")) {
         replay = replay_protocol(&model->predictor, &protocol->protocol,
-                                 &(ReplayOptions){.seed = seed}, &visit.error);
+                                 &(ReplayOptions){.seed = seed, .explain = true}, &visit.error);
     }
     return visit_end(&visit, replay != NULL, error) ? replay_publish(replay) : NULL;
 }
@@ -69,6 +74,7 @@ void subtower_replay_free(SubtowerReplay *replay) {
     if (replay) {
         replay_free(replay->record);
         ARRAY_FREE(replay->predictions);
+        ARRAY_FREE(replay->rows);
         free(replay);
     }
 }
@@ -83,4 +89,38 @@ const SubtowerScore *subtower_replay_score(const SubtowerReplay *replay) {
 
 const SubtowerPrediction *subtower_replay_prediction(const SubtowerReplay *replay, size_t index) {
     return index < replay->predictions.count ? &replay->predictions.items[index] : NULL;
+}
+
+const char *subtower_column_name(size_t index) {
+    const MoveColumn *column = MOVE_COLUMNS;
+    for (; column->name && index > 0; index--) {
+        column++;
+    }
+    return column->name;
+}
+
+static double emitted_number(const ReplayMove *move, const char *name) {
+    Visit visit; /* for its locale */
+    visit_begin(&visit);
+    cJSON *values = cJSON_Parse(move->emitted);
+    double number = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(values, name));
+    cJSON_Delete(values);
+    visit_end(&visit, true, NULL);
+    return number;
+}
+
+double subtower_replay_number(const SubtowerReplay *replay, size_t index, const char *column) {
+    if (index >= replay->rows.count || !column) {
+        return NAN;
+    }
+    const MoveColumn *found = move_column_find(column);
+    MoveRow row = replay->rows.items[index];
+    return found ? move_column_cell(found, row).number : emitted_number(row.move, column);
+}
+
+const char *subtower_replay_text(const SubtowerReplay *replay, size_t index, const char *column) {
+    const MoveColumn *found = column ? move_column_find(column) : NULL;
+    return found && index < replay->rows.count
+               ? move_column_cell(found, replay->rows.items[index]).text
+               : NULL;
 }

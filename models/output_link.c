@@ -3,6 +3,7 @@
 #include "engine/agent/io.h"
 #include "engine/agent/productions.h"
 
+#include <cJSON.h>
 #include <math.h>
 #include <string.h>
 
@@ -94,6 +95,60 @@ bool output_link_read_command(const InputLink *link, const Agent *agent, Symbol 
     command->legal = naming == NAMES_LEGAL_MOVE;
     return naming != NAMES_NO_MOVE ||
            malformed(agent, author, "names no move: it needs ^object and ^to, or ^legal", error);
+}
+
+/* cJSON would round a number. */
+static cJSON *json_of(Value value) {
+    if (value.kind == VALUE_STRING) {
+        return cJSON_CreateString(value.string);
+    }
+    double number = value.kind == VALUE_FLOAT ? value.real : NAN;
+    number = value.kind == VALUE_INTEGER ? (double)value.integer : number;
+    Text digits = {0};
+    text_add_double(&digits, number);
+    cJSON *json = isfinite(number) ? cJSON_CreateRaw(digits.bytes) : NULL;
+    text_free(&digits);
+    return json;
+}
+
+static bool read_named_values(const Agent *agent, WmeInfo emit, cJSON *values, Error *error) {
+    if (!symbol_is_identifier(emit.value)) {
+        return malformed(agent, emit.rule, "needs a name for its ^emit, as in ^emit.load 3", error);
+    }
+    for (WmeId wme = agent_next_wme(agent, emit.value, 0); wme;
+         wme = agent_next_wme(agent, emit.value, wme)) {
+        WmeInfo element = agent_wme(agent, wme);
+        Value name = agent_value(agent, element.attribute);
+        bool is_new =
+            name.kind == VALUE_STRING && !cJSON_GetObjectItemCaseSensitive(values, name.string);
+        cJSON *value = is_new ? json_of(agent_value(agent, element.value)) : NULL;
+        if (!value) {
+            return malformed(agent, element.rule,
+                             "must ^emit one finite number or one string under each name", error);
+        }
+        cJSON_AddItemToObject(values, name.string, value);
+    }
+    return true;
+}
+
+bool output_link_read_emitted(const Agent *agent, Symbol command, Text *json, Error *error) {
+    cJSON *values = NULL;
+    bool read = true;
+    for (WmeId wme = agent_next_wme(agent, command, 0); read && wme;
+         wme = agent_next_wme(agent, command, wme)) {
+        WmeInfo element = agent_wme(agent, wme);
+        if (symbol_is(agent, element.attribute, "emit")) {
+            values = values ? values : cJSON_CreateObject();
+            read = read_named_values(agent, element, values, error);
+        }
+    }
+    if (read && values) {
+        char *printed = cJSON_PrintUnformatted(values);
+        text_add(json, printed);
+        cJSON_free(printed);
+    }
+    cJSON_Delete(values);
+    return read;
 }
 
 void output_link_answer(Agent *agent, Symbol command, const char *status) {

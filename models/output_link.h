@@ -19,6 +19,9 @@ Symbol output_link_new_command(const Agent *agent);
 bool output_link_read_command(const InputLink *link, const Agent *agent, Symbol id,
                               MoveCommand *command, MoveDistribution *options, Error *error);
 
+/* Adds the command's ^emit values as a JSON object, or nothing if it has none. */
+bool output_link_read_emitted(const Agent *agent, Symbol command, Text *json, Error *error);
+
 void output_link_answer(Agent *agent, Symbol command, const char *status);
 bool output_link_gives_up(const Agent *agent);
 

@@ -23,7 +23,7 @@ typedef struct {
     Symbol command;
     MoveDistribution candidates;
     Move chosen; /* of the candidates, when they are operators */
-    Text rule, written;
+    Text rule, written, emitted;
     Lines goals, learned;
     Arena lines;
     bool failed;
@@ -183,6 +183,7 @@ Player *player_clone(const Player *player) {
     ARRAY_UNSHARE(turn->candidates);
     turn->rule = copy_text(&turn->rule);
     turn->written = copy_text(&turn->written);
+    turn->emitted = copy_text(&turn->emitted);
     turn->lines = (Arena){0};
     unshare_lines(&turn->goals, &turn->lines);
     unshare_lines(&turn->learned, &turn->lines);
@@ -201,6 +202,7 @@ void player_free(Player *player) {
     ARRAY_FREE(turn->learned);
     text_free(&turn->rule);
     text_free(&turn->written);
+    text_free(&turn->emitted);
     arena_free(&turn->lines);
     free(player);
 }
@@ -401,6 +403,8 @@ static bool take_commands(Player *player, Error *error) {
         ok = output_link_read_command(&player->link, player->agent, id, &command, &options, error);
         if (ok && command.legal) {
             accept_move(player, id, &command, &options);
+            text_truncate(&turn->emitted, 0);
+            ok = output_link_read_emitted(player->agent, id, &turn->emitted, error);
         } else if (ok) {
             turn->result.illegal_attempts++;
             output_link_answer(player->agent, id, "illegal");
@@ -452,6 +456,7 @@ static bool take_stock(Player *player, Error *error) {
 static Deliberation describe(const Turn *turn) {
     Deliberation result = turn->result;
     if (result.ending == ENDED_WITH_MOVE) {
+        result.emitted = text_string(&turn->emitted);
         result.candidates = turn->candidates.items;
         result.candidate_count = (int)turn->candidates.count;
     }

@@ -81,6 +81,9 @@ typedef struct {
     /* predicted_ms = pace * (the manifest's base + its ms per cycle * cycles + cost_ms) */
     double predicted_ms, cost_ms, pace;
 
+    /* The command's ^emit values as a JSON object: null without a move, and empty without any. */
+    const char *emitted;
+
     /* With PlayerOptions.explain: the goal stack when it was deepest, from the top state down,
      * such as "toh: move-disk 3 C" and "bw: try-operator 2 B"; the new chunks' names; and what
      * the rules wrote. */

@@ -1,6 +1,6 @@
 #include "analysis/curves/practice.h"
 
-#include "analysis/measures/moves.h"
+#include "analysis/score/moves.h"
 
 #include <string.h>
 

@@ -1,4 +1,6 @@
-/* The output of `fit --moves`: a row for each model and observed move. */
+/* The output of `fit --moves`: a row for each model and observed move. After the fixed columns
+ * comes one for each value that rules emit. Those are known only when every replay is in, so rows
+ * wait in a temporary file. */
 #ifndef SUBTOWER_ANALYSIS_MOVES_CSV_H
 #define SUBTOWER_ANALYSIS_MOVES_CSV_H
 
@@ -6,7 +8,13 @@
 
 #include <stdio.h>
 
-void moves_csv_write_header(FILE *out);
-void moves_csv_write(const char *model, const Replay *replay, FILE *out);
+typedef struct MovesCsv MovesCsv;
+
+MovesCsv *moves_csv_new(Error *error);
+void moves_csv_add(MovesCsv *csv, const char *model, const Replay *replay);
+
+/* Writes the header and all the rows. The caller checks `out` on closing it. */
+bool moves_csv_write(MovesCsv *csv, FILE *out, Error *error);
+void moves_csv_free(MovesCsv *csv);
 
 #endif

@@ -3,7 +3,7 @@
 #define SUBTOWER_ANALYSIS_SCOREBOARD_H
 
 #include "analysis/fit/fit.h"
-#include "analysis/fit/score.h"
+#include "analysis/score/score.h"
 
 #include <stdio.h>
 

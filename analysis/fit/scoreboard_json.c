@@ -8,11 +8,11 @@
 #include <string.h>
 
 static void fill_score(cJSON *object, const Score *score) {
-    cJSON_AddNumberToObject(object, "moves", (double)score->moves);
-    cJSON_AddNumberToObject(object, "matched", (double)score->matched);
-    cJSON_AddNumberToObject(object, "expected", score->expected);
-    cJSON_AddNumberToObject(object, "no_move", (double)score->no_move);
-    cJSON_AddNumberToObject(object, "special", (double)score->special);
+    cJSON_AddNumberToObject(object, "moves", (double)score->counts.moves);
+    cJSON_AddNumberToObject(object, "matched", (double)score->counts.matched);
+    cJSON_AddNumberToObject(object, "expected", score->counts.expected);
+    cJSON_AddNumberToObject(object, "no_move", (double)score->counts.no_move);
+    cJSON_AddNumberToObject(object, "special", (double)score->counts.special);
     json_fill_correlation(object, score->time);
 }
 

@@ -1,6 +1,7 @@
 /* Each table staged_X has the columns of X, with a position on the scoreboard for its fit_id. */
 #include "analysis/fit/staging.h"
 
+#include "analysis/replay/columns.h"
 #include "protocols/store/sql.h"
 
 #include <inttypes.h>
@@ -44,26 +45,64 @@ static SqlValue count_value(size_t count) {
 }
 
 #define SCORE_VALUES(score)                                                                        \
-    count_value((score).moves), count_value((score).matched), sql_real((score).expected),          \
-        count_value((score).time.n), real_if((score).time.defined, (score).time.r),                \
+    count_value((score).counts.moves), count_value((score).counts.matched),                        \
+        sql_real((score).counts.expected), count_value((score).time.n),                            \
+        real_if((score).time.defined, (score).time.r),                                             \
         real_if((score).time.defined, (score).time.p),                                             \
         real_if((score).time.ci95.defined, (score).time.ci95.low),                                 \
         real_if((score).time.ci95.defined, (score).time.ci95.high), sql_text((score).time.why)
 
-static bool stage_move(const Stage *stage, int trial, const ReplayMove *move) {
-    return sql_run(
-        stage->store,
-        "INSERT INTO staged_fit_move VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-        SQL_ARGS(stage->fit, stage->subject, sql_int(trial), sql_int(move->number),
-                 sql_text(move->state), sql_text(move->observed), sql_real(move->time_ms),
-                 sql_text(move->utterance), sql_int(move->legal_moves),
-                 sql_int(move->distance_before), sql_int(move->distance_after),
-                 sql_text(move->predicted), sql_real(move->cycles), sql_real(move->predicted_ms),
-                 sql_int(move->impasses), sql_int(move->depth), sql_int(move->chunks_learned),
-                 sql_int(move->chunks_fired), sql_text(move->goal_stack),
-                 sql_text(move->new_chunks), sql_int(move->special), sql_int(move->matched),
-                 sql_real(move->credit), sql_real(move->probability)),
-        stage->error);
+static SqlValue field_value(const MoveColumn *column, const ReplayMove *move) {
+    const void *field = (const char *)move + column->offset;
+    switch (column->type) {
+    case FIELD_INT:
+        return sql_int(*(const int *)field);
+    case FIELD_INT64:
+        return sql_int(*(const int64_t *)field);
+    case FIELD_FLAG:
+        return sql_int(*(const bool *)field);
+    case FIELD_REAL:
+        return sql_real(*(const double *)field);
+    case FIELD_TEXT:
+        break;
+    }
+    return sql_text(*(const char *const *)field);
+}
+
+static char *move_insertion(void) {
+    Text sql = {0}, slots = {0};
+    text_add(&sql, "INSERT INTO staged_fit_move (fit_id, subject, trial");
+    for (const MoveColumn *column = MOVE_COLUMNS; column->name; column++) {
+        if (column->stored) {
+            text_addf(&sql, ", %s", column->stored);
+            text_add(&slots, ",?");
+        }
+    }
+    text_addf(&sql, ") VALUES (?,?,?%s)", text_string(&slots));
+    text_free(&slots);
+    return text_release(&sql);
+}
+
+static bool stage_moves(const Stage *stage, const ReplayTrial *trial) {
+    char *sql = move_insertion();
+    ARRAY(SqlValue) values = {0};
+    bool staged = true;
+    for (size_t i = 0; staged && i < trial->move_count; i++) {
+        values.count = 0;
+        ARRAY_PUSH(values, stage->fit);
+        ARRAY_PUSH(values, stage->subject);
+        ARRAY_PUSH(values, sql_int(trial->number));
+        for (const MoveColumn *column = MOVE_COLUMNS; column->name; column++) {
+            if (column->stored) {
+                ARRAY_PUSH(values, field_value(column, &trial->moves[i]));
+            }
+        }
+        staged =
+            sql_run(stage->store, sql, (SqlArguments){values.items, values.count}, stage->error);
+    }
+    ARRAY_FREE(values);
+    free(sql);
+    return staged;
 }
 
 static bool stage_free_move(const Stage *stage, int trial, size_t number, const FreeMove *move) {
@@ -84,10 +123,8 @@ static bool stage_trial(const Stage *stage, const ReplayTrial *trial, Score scor
                          sql_text(trial->final_state), sql_int(trial->solved),
                          sql_int(trial->optimal_moves), count_value(run->move_count),
                          sql_text(free_run_end_name(run->end)), SCORE_VALUES(score)),
-                stage->error);
-    for (size_t i = 0; staged && i < trial->move_count; i++) {
-        staged = stage_move(stage, trial->number, &trial->moves[i]);
-    }
+                stage->error) &&
+        stage_moves(stage, trial);
     for (size_t i = 0; staged && i < run->move_count; i++) {
         staged = stage_free_move(stage, trial->number, i + 1, &run->moves[i]);
     }

@@ -1,6 +1,7 @@
 #include "analysis/fit/store.h"
 
 #include "analysis/fit/shell_word.h"
+#include "analysis/replay/columns.h"
 #include "protocols/store/sql.h"
 
 /* A query's current row, read one column after another. Its texts are copied to the arena. */
@@ -54,29 +55,44 @@ static void *read_rows(const Source *source, const char *sql, SqlArguments argum
     return kept;
 }
 
+static void read_field(Row *row, MoveFieldType type, void *field) {
+    switch (type) {
+    case FIELD_INT:
+        *(int *)field = (int)next_int(row);
+        break;
+    case FIELD_INT64:
+        *(int64_t *)field = next_int(row);
+        break;
+    case FIELD_FLAG:
+        *(bool *)field = next_int(row);
+        break;
+    case FIELD_REAL:
+        *(double *)field = next_real(row);
+        break;
+    case FIELD_TEXT:
+        *(const char **)field = next_text(row);
+        break;
+    }
+}
+
 static void read_move(Row *row, void *item) {
-    ReplayMove *move = item;
-    move->number = (int)next_int(row);
-    move->state = next_text(row);
-    move->observed = next_text(row);
-    move->time_ms = next_real(row);
-    move->utterance = next_text(row);
-    move->legal_moves = (int)next_int(row);
-    move->distance_before = next_int(row);
-    move->distance_after = next_int(row);
-    move->predicted = next_text(row);
-    move->cycles = next_real(row);
-    move->predicted_ms = next_real(row);
-    move->impasses = (int)next_int(row);
-    move->depth = (int)next_int(row);
-    move->chunks_learned = (int)next_int(row);
-    move->chunks_fired = (int)next_int(row);
-    move->goal_stack = next_text(row);
-    move->new_chunks = next_text(row);
-    move->special = next_int(row);
-    move->matched = next_int(row);
-    move->credit = next_real(row);
-    move->probability = next_real(row);
+    for (const MoveColumn *column = MOVE_COLUMNS; column->name; column++) {
+        if (column->stored) {
+            read_field(row, column->type, (char *)item + column->offset);
+        }
+    }
+}
+
+static char *move_selection(void) {
+    Text sql = {0};
+    for (const MoveColumn *column = MOVE_COLUMNS; column->name; column++) {
+        if (column->stored) {
+            text_add(&sql, sql.length ? ", " : "SELECT ");
+            text_add(&sql, column->stored);
+        }
+    }
+    text_add(&sql, " FROM fit_move WHERE fit_id = ? AND subject = ? AND trial = ? ORDER BY move");
+    return text_release(&sql);
 }
 
 static void read_free_move(Row *row, void *item) {
@@ -89,13 +105,9 @@ static void read_free_move(Row *row, void *item) {
 
 static bool load_moves(const Source *source, ReplayTrial *trial) {
     SqlArguments key = SQL_ARGS(source->fit, source->subject, sql_int(trial->number));
-    trial->moves = read_rows(
-        source,
-        "SELECT move, state, observed, time_ms, utterance, legal_moves, distance_before,"
-        " distance_after, predicted, cycles, predicted_ms, impasses, depth, chunks_learned,"
-        " chunks_fired, goal_stack, new_chunks, special, matched, credit, probability"
-        " FROM fit_move WHERE fit_id = ? AND subject = ? AND trial = ? ORDER BY move",
-        key, read_move, sizeof(ReplayMove), &trial->move_count);
+    char *sql = move_selection();
+    trial->moves = read_rows(source, sql, key, read_move, sizeof(ReplayMove), &trial->move_count);
+    free(sql);
     trial->free_run.moves =
         read_rows(source,
                   "SELECT made, state_after, cycles, special FROM fit_free_move"

@@ -14,7 +14,8 @@ typedef struct {
     Store *store;
     const StudyRequest *request;
     Scoreboard *board;
-    Tally tally; /* of the entrant now being collected */
+    MovesCsv *moves; /* null unless asked for */
+    Tally tally;     /* of the entrant now being collected */
     uint64_t moves_done, moves_in_all;
 } Fitting;
 
@@ -61,10 +62,10 @@ static bool keep_result(void *context, size_t index, void *memory, Error *error)
     if (model->subject_count == request->subjects->count) {
         model->score = tally_finish(&fitting->tally);
     }
-    if (request->moves) {
-        moves_csv_write(model->fit.name, result->replay, request->moves);
+    if (fitting->moves) {
+        moves_csv_add(fitting->moves, model->fit.name, result->replay);
     }
-    fitting->moves_done += scores->score.moves;
+    fitting->moves_done += scores->score.counts.moves;
     return staging_add(fitting->store, position, result, scores, error) &&
            (progress_report(request->progress, fitting->moves_done, fitting->moves_in_all) ||
             error_set(error, ERROR_INTERRUPTED, "interrupted; nothing was stored"));
@@ -103,11 +104,13 @@ bool study_fit(Store *store, const StudyRequest *request, Scoreboard *board, Err
                  .work = replay_subject,
                  .collect = keep_result,
                  .release = release_job};
-    if (request->moves) {
-        moves_csv_write_header(request->moves);
+    if (request->moves && !(fitting.moves = moves_csv_new(error))) {
+        return false;
     }
     bool fitted = staging_begin(store, error) && jobs_run(&jobs, error) &&
-                  staging_publish(store, board, request->keep_other_subjects, error);
+                  staging_publish(store, board, request->keep_other_subjects, error) &&
+                  (!fitting.moves || moves_csv_write(fitting.moves, request->moves, error));
+    moves_csv_free(fitting.moves);
     tally_finish(&fitting.tally);
     return fitted;
 }

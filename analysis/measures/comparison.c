@@ -83,13 +83,14 @@ static Comparison compare_pair(const Contest *contest, size_t first, size_t seco
     Ratio *second_shares = first_shares + model->subject_count;
     for (size_t s = 0; s < model->subject_count; s++) {
         const SubjectMeasures *one = &model->subjects[s], *other = find_peer(contest, second, one);
-        if (!other || !one->moves.moves) {
+        if (!other || !one->moves.counts.moves) {
             continue;
         }
         size_t i = pair.subject_count++;
-        leads[i] = (Ratio){one->moves.matched - other->moves.matched, (double)one->moves.moves};
+        leads[i] = (Ratio){one->moves.counts.expected - other->moves.counts.expected,
+                           (double)one->moves.counts.moves};
         count_disagreements(one, other, &first_shares[i], &second_shares[i]);
-        pair.moves += one->moves.moves;
+        pair.moves += one->moves.counts.moves;
         pair.first_wins += leads[i].numerator > TIE;
         pair.second_wins += leads[i].numerator < -TIE;
         pair.disagreements += (size_t)first_shares[i].denominator;

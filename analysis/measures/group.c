@@ -17,7 +17,7 @@ static Members find_members(const ModelMeasures *model, const char *condition, A
                                 .trials = ARENA_ARRAY(scratch, TrialMeasures, whole->trial_count)};
         for (size_t t = 0; t < whole->trial_count; t++) {
             const TrialMeasures *trial = &whole->trials[t];
-            if (trial->moves.moves &&
+            if (trial->moves.counts.moves &&
                 (!condition || strcmp(trial->trial->condition, condition) == 0)) {
                 part.trials[part.trial_count++] = *trial;
             }
@@ -73,7 +73,8 @@ static TimeMeasures measure_together(const Members *members, Bootstrap bootstrap
     for (size_t s = 0; s < members->count; s++) {
         size_t first = moves.count;
         for (size_t t = 0; t < members->items[s].trial_count; t++) {
-            trial_gather_times(&members->items[s].trials[t], &moves);
+            times_gather(&moves, members->items[s].trials[t].trial,
+                         members->items[s].trials[t].excluded);
         }
         double *row = rows + row_count * MOMENT_COUNT;
         for (size_t i = first; i < moves.count; i++) {

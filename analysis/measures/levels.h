@@ -9,19 +9,14 @@ typedef struct {
     Bootstrap bootstrap;
 } Workshop;
 
-typedef ARRAY(TimedMove) TimedMoves;
-
 static inline bool move_is_kept(const TrialMeasures *trial, size_t index) {
     return !trial->excluded || !trial->excluded[index];
 }
 
 /* A trial stays unless it has moves and loses them all. */
 static inline bool trial_is_kept(const TrialMeasures *trial) {
-    return trial->moves.moves || !trial->trial->move_count;
+    return trial->moves.counts.moves || !trial->trial->move_count;
 }
-
-/* Appends the trial's timed moves, apart from excluded ones. */
-void trial_gather_times(const TrialMeasures *trial, TimedMoves *moves);
 
 TrialMeasures trial_measure(const Task *task, const ReplayTrial *trial, const bool *excluded,
                             bool with_times, Arena *arena);

@@ -8,8 +8,8 @@
 
 #include "analysis/fit/fit.h"
 #include "analysis/measures/exclusion.h"
-#include "analysis/measures/moves.h"
-#include "analysis/measures/times.h"
+#include "analysis/score/moves.h"
+#include "analysis/score/times.h"
 
 typedef struct {
     const ReplayTrial *trial;

@@ -83,8 +83,8 @@ static Performance measure_performance(const Attempts *attempts) {
 }
 
 static void count_moves(Cohort *cohort, const TrialMeasures *trial) {
-    cohort->move_count += trial->moves.moves;
-    cohort->excluded_count += trial->trial->move_count - trial->moves.moves;
+    cohort->move_count += trial->moves.counts.moves;
+    cohort->excluded_count += trial->trial->move_count - trial->moves.counts.moves;
     for (size_t m = 0; m < trial->trial->move_count; m++) {
         cohort->timed_count += move_is_kept(trial, m) && !isnan(trial->trial->moves[m].time_ms);
     }
@@ -110,7 +110,8 @@ double model_share_of_slowest(const ModelMeasures *model) {
     TimedMoves moves = {0};
     for (size_t s = 0; s < model->subject_count; s++) {
         for (size_t t = 0; t < model->subjects[s].trial_count; t++) {
-            trial_gather_times(&model->subjects[s].trials[t], &moves);
+            times_gather(&moves, model->subjects[s].trials[t].trial,
+                         model->subjects[s].trials[t].excluded);
         }
     }
     size_t n = moves.count;
@@ -134,7 +135,7 @@ void cohort_describe(Cohort *cohort, const SubjectMeasures *const *subjects, siz
                      const Workshop *workshop) {
     ARRAY(Attempt) attempts = {0};
     for (size_t s = 0; s < count; s++) {
-        cohort->subject_count += subjects[s]->moves.moves > 0;
+        cohort->subject_count += subjects[s]->moves.counts.moves > 0;
         for (size_t t = 0; t < subjects[s]->trial_count; t++) {
             const TrialMeasures *trial = &subjects[s]->trials[t];
             count_moves(cohort, trial);

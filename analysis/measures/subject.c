@@ -1,21 +1,11 @@
 /* One trial, and one subject's trials together. */
 #include "analysis/measures/levels.h"
 
-void trial_gather_times(const TrialMeasures *trial, TimedMoves *moves) {
-    for (size_t i = 0; i < trial->trial->move_count; i++) {
-        const ReplayMove *move = &trial->trial->moves[i];
-        if (move_is_kept(trial, i) && !isnan(move->time_ms)) {
-            ARRAY_PUSH(*moves, (TimedMove){move->time_ms, move->cycles, move->predicted_ms,
-                                           trial->trial->number, i == 0, move->matched});
-        }
-    }
-}
-
 static const TimeMeasures *measure_times(const TrialMeasures *trials, size_t count, bool one_trial,
                                          Arena *arena) {
     TimedMoves moves = {0};
     for (size_t i = 0; i < count; i++) {
-        trial_gather_times(&trials[i], &moves);
+        times_gather(&moves, trials[i].trial, trials[i].excluded);
     }
     TimeMeasures *times = ARENA_NEW(arena, TimeMeasures);
     *times = times_measure(moves.items, moves.count, one_trial);

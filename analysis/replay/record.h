@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "tasks/task.h"
 
+/* Each field has a row in columns.c, through which it is stored and shown. */
 typedef struct {
     /* The world and the person. States and moves are in the task's notation: "AAAA", "1AC". */
     int number;        /* in the protocol, where illegal attempts may have taken some numbers */
@@ -20,13 +21,16 @@ typedef struct {
     /* The prediction, made before the move was seen. */
     const char *predicted; /* empty if the model gave no move */
     double cycles;         /* NaN for a baseline */
-    double predicted_ms;   /* NaN for a baseline */
+    double predicted_ms;   /* NaN for a baseline, as are its two parts from the rules: */
+    double cost_ms, pace;
     int impasses;
     int depth; /* of the deepest goal stack; 1 for the top state, 0 for a baseline */
     int chunks_learned, chunks_fired;
-    const char *goal_stack; /* at its deepest, a goal a line, the top state first */
-    const char *new_chunks; /* their names, one a line */
-    bool special;           /* a special-case rule made the move, which counts as a miss */
+    const char *goal_stack;    /* at its deepest, a goal a line, the top state first */
+    const char *new_chunks;    /* their names, one a line */
+    const char *probabilities; /* a JSON object, from each candidate move to its probability */
+    const char *emitted;       /* a JSON object of the values that rules named; empty if none */
+    bool special;              /* a special-case rule made the move, which counts as a miss */
 
     /* How they compare. A baseline draws `predicted` by lot from the moves that it ties. */
     bool matched;

@@ -41,6 +41,20 @@ static ReplayTrial describe_trial(const Trial *trial, Arena *arena) {
     };
 }
 
+/* The notation of moves needs no escapes. */
+static const char *keep_probabilities(Arena *arena, const Task *task,
+                                      const Deliberation *deliberation) {
+    Text json = {0};
+    for (int i = 0; i < deliberation->candidate_count; i++) {
+        text_add(&json, i ? ",\"" : "{\"");
+        task_print_move(task, &deliberation->candidates[i].move, &json);
+        text_add(&json, "\":");
+        text_add_double(&json, deliberation->candidates[i].probability);
+    }
+    text_add(&json, json.length ? "}" : "");
+    return arena_take_text(arena, &json);
+}
+
 static ReplayMove describe_move(const Session *session, const SessionMove *traced, Arena *arena) {
     const Task *task = session->stage->task;
     const Deliberation *deliberation = traced->deliberation;
@@ -57,6 +71,10 @@ static ReplayMove describe_move(const Session *session, const SessionMove *trace
         .predicted = moved ? keep_move(arena, task, &deliberation->move) : "",
         .cycles = session->player ? (double)deliberation->cycles : NAN,
         .predicted_ms = deliberation->predicted_ms,
+        .cost_ms = session->player ? deliberation->cost_ms : NAN,
+        .pace = session->player ? deliberation->pace : NAN,
+        .probabilities = keep_probabilities(arena, task, deliberation),
+        .emitted = deliberation->emitted ? arena_string(arena, deliberation->emitted) : "",
         .impasses = deliberation->impasses,
         .depth = deliberation->depth,
         .chunks_learned = deliberation->chunks_learned,

@@ -177,14 +177,13 @@ bool results_add_run(Store *results, const SweepPlan *plan, RunKey run, const Re
     bool added = add_run_row(results, plan, run, NULL, outcomes, error);
     for (size_t t = 0; added && t < replay->trial_count; t++) {
         const ReplayTrial *trial = &replay->trials[t];
-        double matched = 0;
-        for (size_t m = 0; m < trial->move_count; m++) {
-            matched += trial->moves[m].credit;
-        }
+        MoveCounts counts = {0};
+        move_counts_add_trial(&counts, trial, NULL);
         added = sql_run(results, "INSERT OR IGNORE INTO sweep_trial VALUES (?,?,?,?,?,?,?,?,?)",
                         SQL_ARGS(CELL_VALUES(plan, run.cell), number_from_one(run.replicate),
                                  sql_int(trial->number), sql_int((int64_t)trial->move_count),
-                                 sql_real(matched), sql_int((int64_t)trial->free_run.move_count),
+                                 sql_real(counts.expected),
+                                 sql_int((int64_t)trial->free_run.move_count),
                                  sql_real(outcome_free_cycles(trial)),
                                  sql_text(free_run_end_name(trial->free_run.end))),
                         error);

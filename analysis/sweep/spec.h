@@ -3,7 +3,7 @@
 #define SUBTOWER_SWEEP_SPEC_H
 
 #include "analysis/fit/lineup.h"
-#include "analysis/sweep/outcome.h"
+#include "analysis/score/score.h"
 
 enum { SWEEP_MOST_POINTS = 100000, SWEEP_MOST_SEEDS = 100000, SWEEP_MOST_RUNS = 20000000 };
 

@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_SWEEP_SUMMARY_H
 #define SUBTOWER_SWEEP_SUMMARY_H
 
-#include "analysis/sweep/outcome.h"
+#include "analysis/score/score.h"
 #include "protocols/store/store.h"
 
 typedef struct {

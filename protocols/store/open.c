@@ -103,12 +103,42 @@ static bool apply_migrations(Store *store, const Schema *schema, Error *error) {
 }
 
 /* Foreign keys are still off, so that a migration may rebuild a table without a cascade. */
+static bool migrate(Store *store, const Schema *schema, Error *error) {
+    return sql_script(store, "BEGIN IMMEDIATE", error) &&
+           store_end(store, apply_migrations(store, schema, error), error);
+}
+
+static void disconnect(Store *store) {
+    for (size_t i = 0; i < store->statements.count; i++) {
+        sqlite3_finalize(store->statements.items[i].statement);
+    }
+    sqlite3_close_v2(store->connection);
+    ARRAY_FREE(store->statements);
+    string_map_free(&store->statement_slots);
+}
+
+/* Goes on with a private copy, which SQLite deletes on closing. */
+static bool switch_to_copy(Store *store, Error *error) {
+    sqlite3 *copy = NULL;
+    int status = sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    if (status == SQLITE_OK) {
+        sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->connection, "main");
+        status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
+        sqlite3_backup_finish(backup);
+    }
+    disconnect(store);
+    store->connection = copy;
+    return status == SQLITE_DONE ? sql_script(store, "PRAGMA trusted_schema = OFF", error)
+                                 : store_fail(store, status, error);
+}
+
+/* An older store that cannot be written is still read, through a copy. */
 static bool bring_up_to_date(Store *store, const Schema *schema, Error *error) {
     int64_t version = 0;
     return read_version(store, schema, &version, error) &&
-           (version == schema->version ||
-            (sql_script(store, "BEGIN IMMEDIATE", error) &&
-             store_end(store, apply_migrations(store, schema, error), error)));
+           (version == schema->version || migrate(store, schema, error) ||
+            (store->mode == STORE_READ && switch_to_copy(store, error) &&
+             migrate(store, schema, error)));
 }
 
 Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *schema,
@@ -139,12 +169,7 @@ void store_close(Store *store) {
     if (!store) {
         return;
     }
-    for (size_t i = 0; i < store->statements.count; i++) {
-        sqlite3_finalize(store->statements.items[i].statement);
-    }
-    sqlite3_close_v2(store->connection);
-    ARRAY_FREE(store->statements);
-    string_map_free(&store->statement_slots);
+    disconnect(store);
     task_cache_free(&store->tasks);
     free(store->path);
     free(store);

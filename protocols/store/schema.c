@@ -82,8 +82,12 @@ static const char PROTOCOL_VIEWS_1[] =
     "  sum(move_count) AS moves\n"
     "FROM dataset JOIN trial ON dataset_id = dataset.id GROUP BY dataset.id ORDER BY dataset.id;\n";
 
+/* Format 2, as to protocols. */
+static const char PROTOCOL_CHANGES_2[] = "";
+
 static const Migration MIGRATIONS[] = {
     {{PROTOCOL_TABLES_1, PROTOCOL_VIEWS_1, RESULT_TABLES_1}},
+    {{PROTOCOL_CHANGES_2, RESULT_CHANGES_2}},
 };
 
 const Schema CURRENT_SCHEMA = {MIGRATIONS, COUNT_OF(MIGRATIONS)};

@@ -131,3 +131,17 @@
     "  FROM sweep_point LEFT JOIN sweep_cells USING (point) GROUP BY point;\n"
 
 const char RESULT_TABLES_1[] = FIT_TABLES FIT_VIEWS SWEEP_TABLES SWEEP_VIEWS;
+
+/* The columns of fit_move are those of analysis/replay/columns.c. */
+const char RESULT_CHANGES_2[] =
+    "ALTER TABLE fit_move ADD COLUMN cost_ms REAL;\n"
+    "ALTER TABLE fit_move ADD COLUMN pace REAL;\n"
+    "ALTER TABLE fit_move ADD COLUMN probabilities TEXT NOT NULL DEFAULT '';\n"
+    "ALTER TABLE fit_move ADD COLUMN emitted TEXT NOT NULL DEFAULT '';\n"
+    "DROP VIEW predictions;\n"
+    "CREATE VIEW predictions AS\n"
+    "  SELECT label AS model, subject, trial, move, predicted, observed, matched, cycles,\n"
+    "    predicted_ms, time_ms, credit, probability, impasses, depth, chunks_learned,\n"
+    "    chunks_fired, special, legal_moves, state, distance_before, distance_after,\n"
+    "    cost_ms, pace, probabilities, emitted\n"
+    "  FROM fit JOIN fit_move ON fit_id = fit.id;\n";

@@ -178,8 +178,8 @@ static void narrate(const Chapter *chapter, const Cohort *cohort, Text *out) {
         return;
     }
     text_addf(out, "The %s predicted %s of this subject’s %s (%s).", say_model(chapter, 0),
-              say_count(chapter, subject->moves.matched),
-              apa_count(chapter->arena, subject->moves.moves, "move"),
+              say_count(chapter, subject->moves.counts.expected),
+              apa_count(chapter->arena, subject->moves.counts.moves, "move"),
               say_percent(chapter, subject->moves.traced));
     if (subject->times && subject->times->timed > 0) {
         text_addf(out, " The correlation of cycles with time was %s",

@@ -19,8 +19,8 @@ static void add_free_run(cJSON *object, const MoveMeasures *moves) {
 }
 
 static void add_moves(cJSON *object, const MoveMeasures *moves) {
-    json_add_count(object, "moves", moves->moves);
-    cJSON_AddNumberToObject(object, "matched", moves->matched);
+    json_add_count(object, "moves", moves->counts.moves);
+    cJSON_AddNumberToObject(object, "matched", moves->counts.expected);
     json_add_quantity(object, "traced", moves->traced);
     json_add_quantity(object, "chance", moves->chance);
     json_add_quantity(object, "kappa", moves->kappa);

@@ -38,7 +38,7 @@ void write_summary(const Chapter *chapter) {
     text_addf(&text,
               "On the " PRI_NAME ", the %s predicted %s of the %s of %s, against %s by chance",
               cohort->title, say_model(chapter, 0), say_percent(chapter, study->moves.traced),
-              apa_count(chapter->arena, study->moves.moves, "move"),
+              apa_count(chapter->arena, study->moves.counts.moves, "move"),
               apa_count(chapter->arena, study->subject_count,
                         cohort->simulated ? "simulated subject" : "subject"),
               say_percent(chapter, study->moves.chance));

@@ -13,7 +13,8 @@ static void narrate_correspondence(const Chapter *chapter, const Cohort *cohort,
     const MoveMeasures *moves = &model->study.moves;
     text_addf(out, "The %s %s %s of %s, or %s%s.", say_model(chapter, index),
               model->fit->baseline ? "was expected to predict" : "predicted",
-              say_count(chapter, moves->matched), apa_count(chapter->arena, moves->moves, "move"),
+              say_count(chapter, moves->counts.expected),
+              apa_count(chapter->arena, moves->counts.moves, "move"),
               say_percent(chapter, moves->traced),
               say_interval(chapter, moves->traced, NUMBER_PERCENT, 1));
     if (moves->kappa.defined) {
@@ -184,8 +185,8 @@ static void tabulate_correspondence(const Chapter *chapter) {
         table_text(table, fit->baseline ? "Baseline" : "Rules");
         table_text(table, PRI_NAME, fit->label);
         put_number(chapter, table, BOTH(chapter, models[i].study.subject_count));
-        put_number(chapter, table, BOTH(chapter, models[i].study.moves.moves));
-        put_number(chapter, table, BOTH(chapter, models[i].study.moves.matched));
+        put_number(chapter, table, BOTH(chapter, models[i].study.moves.counts.moves));
+        put_number(chapter, table, BOTH(chapter, models[i].study.moves.counts.expected));
         put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.traced));
         put_value(chapter, table, BOTH(chapter, models[i].study.moves.chance));
         put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.kappa));

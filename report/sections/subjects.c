@@ -77,8 +77,8 @@ void write_conditions(const Chapter *chapter) {
             table_text(table, PRI_NAME, cohort->models[i].fit->label);
             table_text(table, PRI_NAME, say_condition(cohort->conditions[j]));
             put_number(chapter, table, all->subject_count, after->subject_count);
-            put_number(chapter, table, all->moves.moves, after->moves.moves);
-            put_number(chapter, table, all->moves.matched, after->moves.matched);
+            put_number(chapter, table, all->moves.counts.moves, after->moves.counts.moves);
+            put_number(chapter, table, all->moves.counts.expected, after->moves.counts.expected);
             put_estimate(chapter, table, all->moves.traced, after->moves.traced);
             put_value(chapter, table, all->moves.kappa, after->moves.kappa);
             put_value(chapter, table, all->moves.free_run, after->moves.free_run);
@@ -118,8 +118,8 @@ static void add_fit_columns(const Chapter *chapter, Table *table) {
 
 static void put_moves(const Chapter *chapter, Table *table, const MoveMeasures *all,
                       const MoveMeasures *after) {
-    put_number(chapter, table, all->moves, after->moves);
-    put_number(chapter, table, all->matched, after->matched);
+    put_number(chapter, table, all->counts.moves, after->counts.moves);
+    put_number(chapter, table, all->counts.expected, after->counts.expected);
     put_value(chapter, table, all->traced, after->traced);
     put_value(chapter, table, all->free_run, after->free_run);
 }

@@ -30,8 +30,9 @@ static Table *score_table(const char *first, const char *second) {
 
 static void add_score(Table *table, const Score *score, bool baseline) {
     const Correlation *time = &score->time;
-    table_text(table, "%.*f/%zu", baseline ? 1 : 0, score->expected, score->moves);
-    table_number(table, score->moves ? score->expected / (double)score->moves : NAN);
+    table_text(table, "%.*f/%zu", baseline ? 1 : 0, score->counts.expected, score->counts.moves);
+    table_number(table,
+                 score->counts.moves ? score->counts.expected / (double)score->counts.moves : NAN);
     table_number(table, baseline ? NAN : (double)time->n);
     table_number(table, time->defined ? time->r : NAN);
     table_text(table, "%s",
@@ -143,7 +144,7 @@ static void write_study(const Scoreboard *board, FILE *out) {
     }
     fprintf(out, "Study: %s, %s, %s%s\n", apa_count(&table->arena, first->subject_count, "subject"),
             apa_count(&table->arena, trial_count, "trial"),
-            apa_count(&table->arena, first->score.moves, "move"),
+            apa_count(&table->arena, first->score.counts.moves, "move"),
             first->fit.simulated ? " (SIMULATED DATA)" : "");
     write_and_free(table, out);
 }
@@ -151,19 +152,19 @@ static void write_study(const Scoreboard *board, FILE *out) {
 static void write_misses(const ModelScore *model, FILE *out) {
     const Score *score = &model->score;
     Arena arena = {0};
-    if (score->no_move > 0) {
+    if (score->counts.no_move > 0) {
         const char *reason = model->fit.baseline
                                  ? "knowing no way nearer to the goal"
                                  : arena_format(&arena, "within %d cycles", model->fit.cycle_limit);
         write_title(&model->fit,
                     arena_format(&arena, " gave no move %s, %s; each is a miss.",
-                                 apa_count(&arena, score->no_move, "time"), reason),
+                                 apa_count(&arena, score->counts.no_move, "time"), reason),
                     out);
     }
-    if (score->special > 0) {
+    if (score->counts.special > 0) {
         write_title(&model->fit,
                     arena_format(&arena, " made %s by special-case rules; each is a miss.",
-                                 apa_count(&arena, score->special, "move")),
+                                 apa_count(&arena, score->counts.special, "move")),
                     out);
     }
     arena_free(&arena);

@@ -150,3 +150,25 @@ TEST(wrong_calls_say_what_is_valid) {
     }
     ASSERT_CONTAINS(fit("--model random --subject p3").err, "p3");
 }
+
+static Outcome fit_emitting(const char *actions) {
+    return test_shell("cp coin.soar plain.soar; echo 'sp {emit (state <s> ^io <io>)"
+                      " (<io> ^output-link.move <m> ^input-link.parameters.effort <effort>)"
+                      " --> (<m> ^emit <e>) (<e> %s)}' >> coin.soar;"
+                      " subtower fit --db study.db --model optimal,coin.json --set effort=0.1"
+                      " --moves m.csv; mv plain.soar coin.soar; cut -d, -f1,24- m.csv",
+                      actions);
+}
+
+TEST(moves_has_every_options_probability_and_what_rules_emit) {
+    set_up_study();
+    const char *out = fit_emitting("^load <effort>").out;
+    ASSERT_CONTAINS(out, "model,cost_ms,pace,probabilities,utterance,load\n"
+                         "optimal,,,\"{\"\"1AC\"\":1}\",,\n");
+    ASSERT_CONTAINS(out, "\ncoin,0.1,1,\"{\"\"1A");
+    ASSERT_CONTAINS(out, "\"\":0.5}\",,0.1\n");
+    out = fit_emitting("^state |=a|").out;
+    ASSERT_CONTAINS(out, ",emitted_state\n");
+    ASSERT_CONTAINS(out, ",'=a\n");
+    ASSERT_CONTAINS(fit_emitting("^load 1 ^load 2").err, "one string under each name");
+}

@@ -1,4 +1,4 @@
-#include "analysis/fit/score.h"
+#include "analysis/score/score.h"
 #include "tests/support/test.h"
 
 static ReplayMove hit(double cycles, double time_ms) {
@@ -21,10 +21,10 @@ TEST(r_is_over_the_moves_that_are_matched_and_timed) {
         hit(5, 3300),
     };
     Score score = score_of(moves, COUNT_OF(moves));
-    ASSERT_INT(score.moves, 11);
-    ASSERT_INT(score.matched, 8);
-    ASSERT_INT(score.no_move, 1);
-    ASSERT_INT(score.special, 1);
+    ASSERT_INT(score.counts.moves, 11);
+    ASSERT_INT(score.counts.matched, 8);
+    ASSERT_INT(score.counts.no_move, 1);
+    ASSERT_INT(score.counts.special, 1);
     ASSERT_INT(score.time.n, 7);
     ASSERT_NEAR(score.time.r, 0.9348448167084406, 1e-12);
     ASSERT_NEAR(score.time.p, 0.002009076445699397, 1e-12);

@@ -25,6 +25,7 @@ static void print_trial(const ReplayTrial *trial, Text *out) {
                   (int)m->distance_before, (int)m->distance_after, m->predicted, m->cycles,
                   m->predicted_ms, m->impasses, m->depth, m->chunks_learned, m->chunks_fired,
                   m->goal_stack, m->new_chunks, m->special, m->matched, m->credit, m->probability);
+        text_addf(out, "%g %g %s %s\n", m->cost_ms, m->pace, m->probabilities, m->emitted);
     }
     for (size_t i = 0; i < trial->free_run.move_count; i++) {
         const FreeMove *move = &trial->free_run.moves[i];

@@ -83,3 +83,24 @@ TEST(a_wrong_file_or_subject_is_named) {
     ASSERT_CONTAINS(error.message, "no subject 'nobody'");
     subtower_store_free(store);
 }
+
+TEST(every_column_of_a_prediction_can_be_read_by_name) {
+    SubtowerModel *model = subtower_model_open("random", NULL, 0, NULL);
+    SubtowerTask *task = subtower_task_open("classic", NULL);
+    SubtowerProtocol *protocol = subtower_protocol_new("p");
+    REQUIRE(subtower_protocol_add_trial(protocol, task, "A", "C", NULL) &&
+            subtower_protocol_add_move(protocol, "1AC", 900, NULL));
+    SubtowerReplay *replay = subtower_replay_new(model, protocol, 1, NULL);
+    REQUIRE(replay);
+    ASSERT_STRING(subtower_column_name(0), "subject");
+    CU_ASSERT_PTR_NULL(subtower_column_name(1000));
+    ASSERT_NEAR(subtower_replay_number(replay, 0, "probability"), 0.5, 0);
+    ASSERT_STRING(subtower_replay_text(replay, 0, "probabilities"), "{\"1AB\":0.5,\"1AC\":0.5}");
+    CU_ASSERT(isnan(subtower_replay_number(replay, 0, "depth")) &&
+              isnan(subtower_replay_number(replay, 0, "unknown")) &&
+              isnan(subtower_replay_number(replay, 1, "probability")));
+    subtower_replay_free(replay);
+    subtower_protocol_free(protocol);
+    subtower_task_free(task);
+    subtower_model_free(model);
+}

@@ -223,3 +223,17 @@ TEST(a_migration_is_applied_once_and_wholly_or_not_at_all) {
     }
     ASSERT_CONTAINS(test_shell("subtower list --db s.db").err, "newer Subtower");
 }
+
+TEST(an_older_store_that_cannot_be_written_is_read_and_left_as_it_was) {
+    store_close(store_open_with_schema("s.db", STORE_CREATE,
+                                       &(Schema){CURRENT_SCHEMA.migrations, 1}, NULL));
+    test_shell("chmod a-w s.db; chmod a+rx . ..; cp s.db before");
+    enum { NOBODY = 65534 };
+    uid_t user = geteuid();
+    REQUIRE(user != 0 || seteuid(NOBODY) == 0); /* root may write anything */
+    Store *store = store_open("s.db", STORE_READ, NULL);
+    REQUIRE(seteuid(user) == 0 && store);
+    CU_ASSERT(sql_run(store, "SELECT pace FROM predictions", SQL_NO_ARGS, NULL));
+    store_close(store);
+    ASSERT_INT(test_shell("cmp s.db before").status, 0);
+}

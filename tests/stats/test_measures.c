@@ -286,9 +286,9 @@ TEST(an_exclusion_gives_the_results_both_ways) {
         Measures *measures = measure(&fixture, CASES[i].rule);
         size_t left = 24 - CASES[i].moves;
         ASSERT_INT(measures->exclusions[0].moves, CASES[i].moves);
-        ASSERT_INT(measures->cohorts[0].models[0].study.moves.moves, 24);
+        ASSERT_INT(measures->cohorts[0].models[0].study.moves.counts.moves, 24);
         ASSERT_INT(measures->after_exclusion[0].excluded_count, CASES[i].moves);
-        ASSERT_INT(measures->after_exclusion[0].models[0].study.moves.moves, left);
+        ASSERT_INT(measures->after_exclusion[0].models[0].study.moves.counts.moves, left);
         ASSERT_INT(measures->after_exclusion[0].models[0].study.times->together.timed, left);
         cJSON *json = measures_json(measures);
         ASSERT_INT(cJSON_GetArraySize(cJSON_GetObjectItem(json, "after_exclusion")), 1);

@@ -206,6 +206,17 @@ const SubtowerScore *subtower_replay_score(const SubtowerReplay *replay);
 /* Each move of each trial in turn, from 0; null after the last. */
 const SubtowerPrediction *subtower_replay_prediction(const SubtowerReplay *replay, size_t index);
 
+/* The names of the columns that every prediction has, from 0; null after the last. They are those
+ * of `subtower fit --moves` and a few more. */
+const char *subtower_column_name(size_t index);
+
+/* A prediction's number in a column, such as "probability", or under a name that rules emit.
+ * NAN if there is none. */
+double subtower_replay_number(const SubtowerReplay *replay, size_t index, const char *column);
+
+/* A prediction's text in a column, such as "probabilities"; null if the column holds no text. */
+const char *subtower_replay_text(const SubtowerReplay *replay, size_t index, const char *column);
+
 /* ---- Stores and their fits ---- */
 
 /* Opens a store for reading. */

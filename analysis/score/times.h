@@ -1,7 +1,8 @@
 /* How a model's cycles and predicted times relate to a person's move times. */
-#ifndef SUBTOWER_MEASURES_TIMES_H
-#define SUBTOWER_MEASURES_TIMES_H
+#ifndef SUBTOWER_SCORE_TIMES_H
+#define SUBTOWER_SCORE_TIMES_H
 
+#include "analysis/replay/record.h"
 #include "analysis/stats/pooling.h"
 #include "analysis/stats/regression.h"
 
@@ -49,6 +50,17 @@ typedef struct {
     int trial;
     bool first, matched;
 } TimedMove;
+
+typedef ARRAY(TimedMove) TimedMoves;
+
+/* Appends the trial's timed moves, but for those marked in `excluded`, which may be null. */
+void times_gather(TimedMoves *moves, const ReplayTrial *trial, const bool *excluded);
+
+/* One of the correlations, alone. */
+Correlation times_correlate(const TimedMove *moves, size_t count, TimeCorrelation kind);
+
+/* Why a correlation over matched moves may be undefined. */
+extern const char TOO_FEW_MATCHED[];
 
 /* With `one_trial`, the correlations that are not `per_trial` are left undefined. */
 TimeMeasures times_measure(const TimedMove *moves, size_t count, bool one_trial);

@@ -1,6 +1,6 @@
 /* How a predictor's moves correspond to a person's. */
-#ifndef SUBTOWER_MEASURES_MOVES_H
-#define SUBTOWER_MEASURES_MOVES_H
+#ifndef SUBTOWER_SCORE_MOVES_H
+#define SUBTOWER_SCORE_MOVES_H
 
 #include "analysis/replay/record.h"
 #include "analysis/stats/bootstrap.h"
@@ -19,13 +19,23 @@ typedef enum {
 /* In JSON and CSV. */
 extern const char *const MISMATCH_KEYS[MISMATCH_KIND_COUNT];
 
+/* Sums over replayed moves, from which every score of moves is derived. */
+typedef struct {
+    size_t moves, matched;
+    double expected; /* the sum of the moves' credit: `matched`, but for a baseline's ties */
+    double guessed;  /* what a random legal move would be expected to match */
+    size_t no_move;  /* misses for which the model gave no move */
+    size_t special;  /* misses because a special-case rule made the move */
+} MoveCounts;
+
+/* Adds the trial's moves, but for those marked in `excluded`, which may be null. */
+void move_counts_add_trial(MoveCounts *counts, const ReplayTrial *trial, const bool *excluded);
+
 typedef struct {
     /* Tracing. */
-    size_t moves;
-    double matched; /* whole for a rule model; for a baseline, expected over its ties */
-    double guessed; /* what a random legal move would be expected to match */
+    MoveCounts counts;
     size_t mismatches[MISMATCH_KIND_COUNT]; /* for a baseline, of its drawn moves */
-    Quantity traced;                        /* matched / moves */
+    Quantity traced;                        /* expected / moves */
     Quantity chance;                        /* guessed / moves */
     Quantity kappa;                         /* (traced - chance) / (1 - chance) */
 

@@ -1,4 +1,4 @@
-#include "analysis/measures/times.h"
+#include "analysis/score/times.h"
 
 #include "base/alloc.h"
 #include "base/attributes.h"
@@ -30,7 +30,7 @@ static const char *const CUE_IS_CONSTANT[] = {
 };
 
 static const char TIME_IS_CONSTANT[] = "the times do not vary";
-static const char TOO_FEW_MATCHED[] = "fewer than 3 matched moves have a time";
+const char TOO_FEW_MATCHED[] = "fewer than 3 matched moves have a time";
 static const char TOO_FEW_TIMED[] = "fewer than 3 moves have a time";
 
 /* The moves that one correlation uses, a variable to an array. */
@@ -38,6 +38,22 @@ typedef struct {
     double *cue, *time, *first, *trial;
     size_t count;
 } Sample;
+
+void times_gather(TimedMoves *moves, const ReplayTrial *trial, const bool *excluded) {
+    for (size_t i = 0; i < trial->move_count; i++) {
+        const ReplayMove *move = &trial->moves[i];
+        if (!(excluded && excluded[i]) && !isnan(move->time_ms)) {
+            ARRAY_PUSH(*moves, (TimedMove){move->time_ms, move->cycles, move->predicted_ms,
+                                           trial->number, i == 0, move->matched});
+        }
+    }
+}
+
+/* The caller frees `cue`, which starts the one block. */
+static Sample sample_with_room(size_t count) {
+    double *block = NEW_ARRAY(double, 4 * count);
+    return (Sample){block, block + count, block + 2 * count, block + 3 * count, 0};
+}
 
 static double cue_value(const TimedMove *move, TimeCue cue) {
     switch (cue) {
@@ -80,6 +96,14 @@ static Correlation correlate(const Sample *sample, const TimeCorrelationInfo *in
                                 CUE_IS_CONSTANT[info->cue], TIME_IS_CONSTANT);
 }
 
+Correlation times_correlate(const TimedMove *moves, size_t count, TimeCorrelation kind) {
+    Sample sample = sample_with_room(count);
+    select_moves(moves, count, &TIME_CORRELATIONS[kind], &sample);
+    Correlation correlation = correlate(&sample, &TIME_CORRELATIONS[kind]);
+    free(sample.cue);
+    return correlation;
+}
+
 /* Where there is no line or no r squared, the correlation of the same moves has the reason. */
 static Regression regress(const Sample *sample, const Correlation *pearson) {
     Regression line = regression_fit(sample->cue, sample->time, sample->count);
@@ -108,8 +132,7 @@ TimeMeasures times_measure(const TimedMove *moves, size_t count, bool one_trial)
     for (size_t i = 0; i < count; i++) {
         measures.zero_times += moves[i].time_ms <= 0;
     }
-    double *block = NEW_ARRAY(double, 4 * count);
-    Sample sample = {block, block + count, block + 2 * count, block + 3 * count, 0};
+    Sample sample = sample_with_room(count);
     for (size_t kind = 0; kind < TIME_CORRELATION_COUNT; kind++) {
         const TimeCorrelationInfo *info = &TIME_CORRELATIONS[kind];
         if (one_trial && !info->per_trial) {
@@ -123,6 +146,6 @@ TimeMeasures times_measure(const TimedMove *moves, size_t count, bool one_trial)
         }
     }
     measures.predicted_rmsd = predicted_rmsd(moves, count, &sample);
-    free(block);
+    free(sample.cue);
     return measures;
 }

@@ -1,5 +1,5 @@
 /* The counts are the truth: every proportion is derived from them, so measures add up. */
-#include "analysis/measures/moves.h"
+#include "analysis/score/moves.h"
 
 #include "analysis/stats/proportion.h"
 #include "base/hash.h"
@@ -11,6 +11,34 @@ const char *const MISMATCH_KEYS[MISMATCH_KIND_COUNT] = {
     [MISMATCH_SLIP] = "slip_and_repair", [MISMATCH_REPEATED_DISK] = "repeated_disk",
     [MISMATCH_OTHER_PEG] = "other_peg",  [MISMATCH_OTHER_DISK] = "other_disk",
 };
+
+/* ---- Counts ---- */
+
+static void add_counts(MoveCounts *total, MoveCounts part) {
+    total->moves += part.moves;
+    total->matched += part.matched;
+    total->expected += part.expected;
+    total->guessed += part.guessed;
+    total->no_move += part.no_move;
+    total->special += part.special;
+}
+
+static MoveCounts count_move(const ReplayMove *move) {
+    return (MoveCounts){.moves = 1,
+                        .matched = move->matched,
+                        .expected = move->credit,
+                        .guessed = 1.0 / move->legal_moves,
+                        .no_move = !move->predicted[0],
+                        .special = move->special};
+}
+
+void move_counts_add_trial(MoveCounts *counts, const ReplayTrial *trial, const bool *excluded) {
+    for (size_t i = 0; i < trial->move_count; i++) {
+        if (!excluded || !excluded[i]) {
+            add_counts(counts, count_move(&trial->moves[i]));
+        }
+    }
+}
 
 /* ---- Moves over the optimum ---- */
 
@@ -134,9 +162,9 @@ static void align_free_run(const ReplayTrial *trial, MoveMeasures *measures) {
 /* ---- Proportions ---- */
 
 static void derive_proportions(MoveMeasures *measures) {
-    double moves = (double)measures->moves, person_moves = (double)measures->person_moves;
-    measures->traced = proportion_wilson(measures->matched, moves);
-    measures->chance = moves ? quantity_of(measures->guessed / moves) : measures->traced;
+    double moves = (double)measures->counts.moves, person_moves = (double)measures->person_moves;
+    measures->traced = proportion_wilson(measures->counts.expected, moves);
+    measures->chance = moves ? quantity_of(measures->counts.guessed / moves) : measures->traced;
     measures->kappa = proportion_beyond_chance(measures->traced, measures->chance.value);
     if (moves && !person_moves) {
         measures->free_run = quantity_undefined("there was no free run");
@@ -150,19 +178,13 @@ static void derive_proportions(MoveMeasures *measures) {
 
 MoveMeasures moves_measure_trial(const Task *task, const ReplayTrial *trial, const bool *excluded) {
     MoveMeasures measures = {0};
+    move_counts_add_trial(&measures.counts, trial, excluded);
     for (size_t i = 0; i < trial->move_count; i++) {
-        const ReplayMove *move = &trial->moves[i];
-        if (excluded && excluded[i]) {
-            continue;
-        }
-        measures.moves++;
-        measures.matched += move->credit;
-        measures.guessed += 1.0 / move->legal_moves;
-        if (!move->matched) {
+        if (!trial->moves[i].matched && !(excluded && excluded[i])) {
             measures.mismatches[mismatch_classify(task, trial, i)]++;
         }
     }
-    if (measures.moves) {
+    if (measures.counts.moves) {
         measures.free_run_ends[trial->free_run.end]++;
         if (trial->free_run.end != FREE_RUN_NONE) {
             align_free_run(trial, &measures);
@@ -173,9 +195,7 @@ MoveMeasures moves_measure_trial(const Task *task, const ReplayTrial *trial, con
 }
 
 void moves_add(MoveMeasures *total, const MoveMeasures *part) {
-    total->moves += part->moves;
-    total->matched += part->matched;
-    total->guessed += part->guessed;
+    add_counts(&total->counts, part->counts);
     for (size_t kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
         total->mismatches[kind] += part->mismatches[kind];
     }
@@ -204,9 +224,9 @@ MoveMeasures moves_pool(const MoveMeasures *subjects, size_t count, Bootstrap bo
     double *rows = NEW_ARRAY(double, count *COLUMN_COUNT);
     for (size_t i = 0; i < count; i++) {
         double *row = rows + i * COLUMN_COUNT;
-        row[MOVES] = (double)subjects[i].moves;
-        row[MATCHED] = subjects[i].matched;
-        row[GUESSED] = subjects[i].guessed;
+        row[MOVES] = (double)subjects[i].counts.moves;
+        row[MATCHED] = subjects[i].counts.expected;
+        row[GUESSED] = subjects[i].counts.guessed;
         row[PERSON_MOVES] = (double)subjects[i].person_moves;
         row[ALIGNED] = (double)subjects[i].aligned;
         row[ALIGNED_EQUAL_LENGTH] = (double)subjects[i].aligned_equal_length;
