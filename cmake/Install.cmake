@@ -15,7 +15,7 @@ install(DIRECTORY models/bundled/ DESTINATION ${data}/subtower/models)
 install(DIRECTORY data DESTINATION ${data}/subtower)
 install(DIRECTORY docs examples DESTINATION ${docs} PATTERN __pycache__ EXCLUDE)
 install(FILES README.md CITATION.cff DESTINATION ${docs} OPTIONAL)
-install(FILES cmake/copyright DESTINATION ${docs})
+install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
 
 # The library's own dependencies are private, so its exported target is the whole package config.
 install(EXPORT Subtower NAMESPACE Subtower:: FILE SubtowerConfig.cmake DESTINATION ${config})
