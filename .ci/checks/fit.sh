@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Fits the real Hanoi study (Gupta, Biswas & Srivastava, 2024), and recomputes the scores.
 set -euo pipefail
+. .ci/shared.sh
+needs_shared human/hanoi-gupta2024.csv
 study=../shared/human/hanoi-gupta2024.csv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

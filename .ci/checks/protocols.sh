@@ -2,6 +2,8 @@
 # Real logs give their expected protocols, real studies come back unchanged from every form, and
 # pandas and R read the store's views.
 set -euo pipefail
+. .ci/shared.sh
+needs_shared human/hanoi-gupta2024.csv human/london-zhang2023.csv human/formats/{pebl-toh,expfactory-london}{,.expected}.csv
 subtower=$PWD/build/subtower
 human=$PWD/../shared/human
 work=$(mktemp -d)

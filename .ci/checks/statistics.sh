@@ -2,12 +2,10 @@
 # Recomputes the report on the real Hanoi study with NumPy and SciPy.
 # The data are from Gupta, Biswas & Srivastava (2024), doi:10.1371/journal.pone.0303949.
 set -euo pipefail
+. .ci/shared.sh
+needs_shared human/hanoi-gupta2024.csv
 
 study=../shared/human/hanoi-gupta2024.csv
-if [ ! -e "$study" ]; then
-    echo "Skipped: $study is not here."
-    exit 0
-fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # A sweep gives the same results in one process, in shards under GNU parallel, and when killed.
 set -euo pipefail
+. .ci/shared.sh
+needs_shared human/hanoi-gupta2024.csv
 PATH=$PWD/build:$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

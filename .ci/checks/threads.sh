@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Runs all that uses threads under ThreadSanitizer. An unoptimised build is the quickest to make.
 set -euo pipefail
+. .ci/shared.sh
+needs_shared human/hanoi-gupta2024.csv human/london-zhang2023.csv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cmake -B "$work/build" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DBUILD_TESTING=OFF \
