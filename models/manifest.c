@@ -2,7 +2,7 @@
  * replaced by name, and any other key replaces the whole value. */
 #include "models/manifest.h"
 
-#include "models/json_file.h"
+#include "base/json_file.h"
 
 #include <math.h>
 #include <string.h>

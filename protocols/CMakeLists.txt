@@ -1,5 +1,4 @@
 subtower_require(SQLITE sqlite3 libsqlite3-dev)
-subtower_require(CJSON libcjson libcjson-dev)
 subtower_require(ZIP libzip libzip-dev)
 subtower_require(EXPAT expat libexpat1-dev)
 subtower_require(MD libmd libmd-dev)
@@ -8,5 +7,5 @@ subtower_require(UTF8PROC libutf8proc libutf8proc-dev)
 find_package(Iconv REQUIRED)
 
 subtower_library(protocols FOLDERS . USES subtower_tasks subtower_base PkgConfig::SQLITE
-                 PkgConfig::CJSON PkgConfig::ZIP PkgConfig::EXPAT PkgConfig::MD
+                 PkgConfig::ZIP PkgConfig::EXPAT PkgConfig::MD
                  PkgConfig::UTF8PROC Iconv::Iconv)

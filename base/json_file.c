@@ -1,6 +1,6 @@
 /* cJSON keeps no positions. But it keeps the order of the text, so an item's place is found by
  * counting the items before it, in the tree and then in the text. */
-#include "models/json_file.h"
+#include "base/json_file.h"
 
 #include "base/suggest.h"
 

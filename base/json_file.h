@@ -2,8 +2,8 @@
  *
  * Only the first mistake is reported, and reading may go on after it: a getter that fails, or is
  * given a null item, returns its fallback. The caller checks `failed` at the end. */
-#ifndef SUBTOWER_MODELS_JSON_FILE_H
-#define SUBTOWER_MODELS_JSON_FILE_H
+#ifndef SUBTOWER_BASE_JSON_FILE_H
+#define SUBTOWER_BASE_JSON_FILE_H
 
 #include "base/error.h"
 
