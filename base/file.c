@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool refused(const char *action, const char *path, Error *error) {
-    return error_set(error, ERROR_SYSTEM, "cannot %s %s: %s", action, path, strerror(errno));
+static bool refused(const char *path, Error *error) {
+    return error_set(error, ERROR_SYSTEM, "cannot read %s: %s", path, strerror(errno));
 }
 
 static bool read_stream(FILE *file, const char *path, size_t limit_bytes, Text *out, Error *error) {
@@ -26,7 +26,7 @@ static bool read_stream(FILE *file, const char *path, size_t limit_bytes, Text *
         return error_set(error, ERROR_LIMIT, "%s is larger than the limit of %zu bytes", path,
                          limit_bytes);
     }
-    return !ferror(file) || refused("read", path, error);
+    return !ferror(file) || refused(path, error);
 }
 
 bool file_read(const char *path, size_t limit_bytes, Text *out, Error *error) {
@@ -35,20 +35,11 @@ bool file_read(const char *path, size_t limit_bytes, Text *out, Error *error) {
     }
     FILE *file = fopen(path, "rb");
     if (!file) {
-        return refused("read", path, error);
+        return refused(path, error);
     }
     bool read = read_stream(file, path, limit_bytes, out, error);
     fclose(file);
     return read;
-}
-
-bool file_write(const char *path, const void *bytes, size_t length, Error *error) {
-    FILE *file = fopen(path, "wb");
-    if (!file) {
-        return refused("write", path, error);
-    }
-    bool written = length == 0 || fwrite(bytes, 1, length, file) == length;
-    return (fclose(file) == 0 && written) || refused("write", path, error);
 }
 
 bool file_is_same(const char *first, const char *second) {

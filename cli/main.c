@@ -22,5 +22,5 @@ int main(int argc, char **argv) {
     output_prepare();
     int status = dispatch(argc, (const char **)argv);
     Error error;
-    return output_close(stdout, "-", &error) ? status : command_fail(&error);
+    return stream_finish(stdout, "-", &error) ? status : command_fail(&error);
 }

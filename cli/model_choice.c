@@ -82,13 +82,9 @@ void model_choice_close(ModelChoice *choice) {
 
 bool played_protocols_write(const Protocol *protocols, size_t count, const char *path,
                             Error *error) {
-    FILE *out = output_open(path, error);
-    if (!out) {
-        return false;
-    }
     Text csv = {0};
     tidy_write(protocols, count, &csv);
-    fputs(text_string(&csv), out);
+    bool written = file_write(path, text_string(&csv), csv.length, error);
     text_free(&csv);
-    return output_close(out, path, error);
+    return written;
 }

@@ -1,6 +1,5 @@
 #include "cli/terminal.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -100,30 +99,4 @@ void output_prepare(void) {
             open("/dev/null", O_RDONLY);
         }
     }
-}
-
-FILE *output_open(const char *path, Error *error) {
-    FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
-    if (!file) {
-        error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-    }
-    return file;
-}
-
-/* If the write that failed was not the last call, errno may by now be about something else. */
-static const char *write_failure(void) {
-    bool about_writing = errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO ||
-                         errno == EBADF || errno == EPIPE;
-    return about_writing ? strerror(errno) : "a write failed";
-}
-
-bool output_close(FILE *file, const char *path, Error *error) {
-    bool written = fflush(file) == 0 && !ferror(file);
-    if (file == stdout) {
-        path = "to standard output";
-        clearerr(stdout);
-    } else if (fclose(file) != 0) {
-        written = false;
-    }
-    return written || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, write_failure());
 }

@@ -1,8 +1,8 @@
-/* The user's terminal: colour, a progress bar, Ctrl-C, and output files. */
+/* The user's terminal: colour, a progress bar, and signals. */
 #ifndef SUBTOWER_CLI_TERMINAL_H
 #define SUBTOWER_CLI_TERMINAL_H
 
-#include "base/error.h"
+#include "base/file.h"
 #include "base/progress.h"
 
 #include <stdatomic.h>
@@ -30,11 +30,5 @@ void progress_bar_finish(ProgressBar *bar);
 /* From now on a closed pipe ends the program quietly, whatever its parent had arranged, and a write
  * past a size limit or to a closed stream fails like any other. */
 void output_prepare(void);
-
-/* Opens a file for writing; "-" is standard output. */
-FILE *output_open(const char *path, Error *error);
-
-/* Closes what output_open gave, and fails if any write did. */
-bool output_close(FILE *file, const char *path, Error *error);
 
 #endif

@@ -57,7 +57,7 @@ static int run_exec(Call *call) {
         error_set(&error, ERROR_INTERRUPTED, "interrupted");
         return command_fail(&error);
     }
-    if (!output_close(stdout, "-", &error)) {
+    if (!stream_finish(stdout, "-", &error)) {
         return command_fail(&error);
     }
     return done ? STATUS_OK : STATUS_FAILED;

@@ -14,24 +14,23 @@ static bool is_same_file(const char *first, const char *second) {
            one.st_ino == other.st_ino;
 }
 
-/* The subject is looked up first, so that a slip in its name does not empty the output file. */
 static bool write_to(Store *store, const ExportOptions *options, const char *path, Error *error) {
     SubjectList subjects;
     bool exists = store_list_subjects(store, options->subject, &subjects, error);
     subject_list_free(&subjects);
-    FILE *stream = exists ? output_open(path, error) : NULL;
-    if (!stream) {
+    OutputFile file;
+    if (!exists || !output_file_open(&file, path, error)) {
         return false;
     }
     size_t formulas = 0;
-    bool exported = export_protocols(store, options, stream, &formulas, error);
+    bool exported = export_protocols(store, options, file.stream, &formulas, error);
     if (formulas > 0 && !options->guard_formulas) {
         fprintf(stderr,
                 "note: a spreadsheet would take %zu cell%s for a formula; --spreadsheet keeps them "
                 "as text\n",
                 formulas, plural_ending(formulas));
     }
-    return output_close(stream, path, exported ? error : NULL) && exported;
+    return output_file_close(&file, exported, error);
 }
 
 static int run(Call *call) {

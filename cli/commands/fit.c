@@ -6,7 +6,6 @@
 #include "cli/terminal.h"
 #include "report/terminal/scoreboard.h"
 
-#include <errno.h>
 #include <string.h>
 
 typedef struct {
@@ -23,7 +22,7 @@ typedef struct {
     Lineup lineup;
     SubjectList subjects;
     Scoreboard board;
-    FILE *moves; /* a temporary file, so that a failed fit leaves an earlier output alone */
+    OutputFile moves;
 } FitWork;
 
 static bool choose_models(const FitOptions *options, Lineup *lineup, Error *error) {
@@ -51,10 +50,8 @@ static bool prepare(const FitOptions *options, FitWork *work, Error *error) {
         fprintf(stderr, "Left out, as not made for this task: %s.\n", dropped.bytes);
     }
     text_free(&dropped);
-    if (prepared && options->moves_path && !(work->moves = tmpfile())) {
-        return error_set(error, ERROR_SYSTEM, "cannot make a temporary file: %s", strerror(errno));
-    }
-    return prepared;
+    return prepared && (!options->moves_path ||
+                        output_file_open_draft(&work->moves, options->moves_path, error));
 }
 
 /* Ctrl-C is left to end the program at once: until its last moment a fit changes nothing. */
@@ -67,7 +64,7 @@ static bool fit_and_store(const FitOptions *options, FitWork *work, Error *error
                             .seed = options->seed,
                             .threads = options->jobs,
                             .estimator = options->estimate ? estimate_subject : NULL,
-                            .moves = work->moves,
+                            .moves = work->moves.stream,
                             .progress = &bar.progress};
     bool fitted = study_fit(work->store, &request, &work->board, error);
     progress_bar_finish(&bar);
@@ -82,35 +79,17 @@ static bool fit_and_store(const FitOptions *options, FitWork *work, Error *error
     return fitted;
 }
 
-static bool deliver_moves(FILE *moves, const char *path, Error *error) {
-    if (fflush(moves) != 0 || ferror(moves)) {
-        return error_set(error, ERROR_SYSTEM, "cannot write a temporary file: %s", strerror(errno));
-    }
-    FILE *out = output_open(path, error);
-    if (!out) {
-        return false;
-    }
-    char block[BUFSIZ];
-    rewind(moves);
-    for (size_t length = 0; (length = fread(block, 1, sizeof block, moves)) > 0;) {
-        fwrite(block, 1, length, out);
-    }
-    return output_close(out, path, error) &&
-           (!ferror(moves) || error_set(error, ERROR_SYSTEM,
-                                        "cannot read a temporary file, so %s is incomplete", path));
-}
-
 static bool moves_take_stdout(const FitOptions *options) {
     return options->moves_path && strcmp(options->moves_path, "-") == 0;
 }
 
-static bool present(const FitOptions *options, const FitWork *work, Error *error) {
+static bool present(const FitOptions *options, FitWork *work, Error *error) {
     if (options->json) {
         scoreboard_write_json(&work->board, stdout);
     } else if (!moves_take_stdout(options)) {
         scoreboard_write_text(&work->board, options->detail, stdout);
     }
-    return !work->moves || deliver_moves(work->moves, options->moves_path, error);
+    return !options->moves_path || output_file_close(&work->moves, true, error);
 }
 
 static int check_options(const Call *call, FitOptions *options) {
@@ -165,9 +144,7 @@ static int run(Call *call) {
     Error error;
     bool done = prepare(&options, &work, &error) && fit_and_store(&options, &work, &error) &&
                 present(&options, &work, &error);
-    if (work.moves) {
-        fclose(work.moves);
-    }
+    output_file_close(&work.moves, false, NULL);
     scoreboard_free(&work.board);
     subject_list_free(&work.subjects);
     lineup_free(&work.lineup);

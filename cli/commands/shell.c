@@ -84,7 +84,7 @@ static int converse(const Call *call, const ShellOptions *options, Interpreter *
     }
     bool done = prompt_loop(interpreter) && (loaded || isatty(STDIN_FILENO));
     Error error;
-    if (!isatty(STDOUT_FILENO) && !output_close(stdout, "-", &error)) {
+    if (!isatty(STDOUT_FILENO) && !stream_finish(stdout, "-", &error)) {
         return command_fail(&error);
     }
     return done ? STATUS_OK : STATUS_FAILED;

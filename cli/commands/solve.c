@@ -146,7 +146,7 @@ static bool answer(const SolveOptions *options, const Problem *problem, Error *e
     } else if (solved) {
         print_result(options, problem, &solution, solutions);
     }
-    return output_close(stdout, "-", error) && solved;
+    return stream_finish(stdout, "-", error) && solved;
 }
 
 static const char *find_conflict(const SolveOptions *options) {

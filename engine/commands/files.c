@@ -163,29 +163,19 @@ static bool holds_written_rules(const Interpreter *interpreter, const char *path
     return false;
 }
 
-FILE *request_create(const Request *request, const Word *word, const char *mode) {
+const char *request_output_path(const Request *request, const Word *word, bool replaces) {
     const Interpreter *interpreter = request->interpreter;
     const char *path = resolve_path(interpreter, word->text, request->arena);
     if (interpreter->host.writes_no_files) {
         request_fail(request, word, "no file may be written here");
         return NULL;
     }
-    if (mode[0] == 'w' && strcmp(request->verb->name, "save agent") != 0 &&
+    if (replaces && strcmp(request->verb->name, "save agent") != 0 &&
         holds_written_rules(interpreter, path)) {
         request_fail(request, word, "%s holds the agent's own rules; choose another name", path);
         return NULL;
     }
-    FILE *file = fopen(path, mode);
-    if (!file) {
-        request_fail(request, word, "cannot write %s: %s", path, strerror(errno));
-    }
-    return file;
-}
-
-bool close_written(FILE *file, const char *path, Error *error) {
-    bool written = !ferror(file);
-    return (fclose(file) == 0 && written) ||
-           error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+    return path;
 }
 
 /* Writes the text, which it frees, and then the rules. */
@@ -196,11 +186,10 @@ static bool save_rules(const Request *request, Text *text, unsigned kinds) {
         text_add(text, text->length ? "\n" : "");
         add_rule_text(text, request->agent, rules.items[i], LAYOUT_GROUPED);
     }
-    FILE *file = request_create(request, word, "w");
-    if (file) {
-        fputs(text_string(text), file);
-    }
-    bool saved = file && close_written(file, word->text, request->error);
+    const char *path = request_output_path(request, word, true);
+    Error error;
+    bool saved = path && (file_write(path, text_string(text), text->length, &error) ||
+                          request_fail(request, word, "%s", error.message));
     if (saved) {
         confirm(request->interpreter, "%zu rule%s saved to %s.", rules.count,
                 plural_ending(rules.count), word->text);

@@ -1,5 +1,9 @@
 /* Everything printed passes through emit; `echo` and the `output` command. */
+#include "base/file.h"
 #include "engine/commands/session.h"
+
+#include <errno.h>
+#include <string.h>
 
 void emit(Interpreter *interpreter, const char *text, size_t length) {
     if (length == 0) {
@@ -90,19 +94,27 @@ static bool set_agent_logs(Request *request) {
 
 bool output_close_log(Interpreter *interpreter, Error *error) {
     bool closed =
-        !interpreter->log || close_written(interpreter->log, interpreter->log_path, error);
+        !interpreter->log || stream_finish(interpreter->log, interpreter->log_path, error);
+    if (interpreter->log) {
+        fclose(interpreter->log);
+    }
     interpreter->log = NULL;
     interpreter->log_path = NULL;
     return closed;
 }
 
+/* A log alone is written in place, so that it can be followed as it grows and outlives a kill. */
 static bool open_log(const Request *request, const Word *path, bool appends) {
     Interpreter *interpreter = request->interpreter;
     if (interpreter->log) {
         return request_fail(request, NULL, "the log %s is still open", interpreter->log_path);
     }
     finish_line(interpreter);
-    interpreter->log = request_create(request, path, appends ? "a" : "w");
+    const char *resolved = request_output_path(request, path, !appends);
+    interpreter->log = resolved ? fopen(resolved, appends ? "a" : "w") : NULL;
+    if (resolved && !interpreter->log) {
+        request_fail(request, path, "cannot write %s: %s", resolved, strerror(errno));
+    }
     interpreter->log_path = interpreter->log ? arena_string(&interpreter->arena, path->text) : NULL;
     return interpreter->log;
 }

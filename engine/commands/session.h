@@ -169,9 +169,8 @@ const char *resolve_path(const Interpreter *interpreter, const char *path, Arena
 const char *folder_of(const char *path, Arena *arena);
 bool source_file(Interpreter *interpreter, const char *path, Error *error);
 
-/* Opens the file that the word names, for "w" or "a", unless the host forbids it. */
-FILE *request_create(const Request *request, const Word *word, const char *mode);
-bool close_written(FILE *file, const char *path, Error *error);
+/* The path that the word names, or null if it may not be written. */
+const char *request_output_path(const Request *request, const Word *word, bool replaces);
 
 /* ---- trace.c ---- */
 

@@ -1,5 +1,6 @@
 /* Opening a store. A file is ours if its header carries our application id, and its version is
  * SQLite's user_version. The rollback journal keeps a store in one file between commands. */
+#include "base/file.h"
 #include "protocols/store/connection.h"
 #include "protocols/store/schema.h"
 
@@ -16,42 +17,46 @@ static bool refuse_foreign(const char *path, Error *error) {
                     "this is not a Subtower database; it was left untouched");
 }
 
-/* Looks at the header without SQLite, which would recover another program's journal or log.
+/* Looks at the header before any statement, which would recover another program's journal or log.
+ * It goes through SQLite's own handle, since closing another would cancel the locks that this
+ * process holds on the file: section 2.2 of https://www.sqlite.org/howtocorrupt.html.
  * The layout is in section 1.3 of https://www.sqlite.org/fileformat.html. */
-static bool check_header(const char *path, Error *error) {
+static bool check_header(Store *store, Error *error) {
     enum { APPLICATION_ID_OFFSET = 68 };
     unsigned char header[APPLICATION_ID_OFFSET + 4] = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return error_at(error, ERROR_SYSTEM, path, 0, 0, "cannot open: %s", strerror(errno));
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
+    int status = file->pMethods->xRead(file, header, sizeof header, 0);
+    if (status != SQLITE_OK && status != SQLITE_IOERR_SHORT_READ) {
+        return store_fail(store, status, error);
     }
-    size_t length = fread(header, 1, sizeof header, file);
-    fclose(file);
-    return (length == sizeof header && memcmp(header, "SQLite format 3", 16) == 0 &&
+    return (memcmp(header, "SQLite format 3", 16) == 0 &&
             memcmp(header + APPLICATION_ID_OFFSET, "STOW", 4) == 0) ||
-           refuse_foreign(path, error);
+           refuse_foreign(store->path, error);
 }
 
-static bool check_file(const char *path, StoreMode mode, Error *error) {
+static bool check_file(const char *path, StoreMode mode, bool *is_empty, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0) {
         if (errno != ENOENT) {
             return error_at(error, ERROR_SYSTEM, path, 0, 0, "cannot open: %s", strerror(errno));
         }
-        return mode == STORE_CREATE ||
-               error_at(error, ERROR_INPUT, path, 0, 0,
-                        "there is no such database; 'subtower import' makes one");
+        return mode == STORE_CREATE
+                   ? file_check_folder(path, error)
+                   : error_at(error, ERROR_INPUT, path, 0, 0,
+                              "there is no such database; 'subtower import' makes one");
     }
     if (!S_ISREG(status.st_mode)) {
         return error_at(error, ERROR_INPUT, path, 0, 0, "this is %s, not a database file",
                         S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
     }
-    return status.st_size == 0 || check_header(path, error);
+    *is_empty = status.st_size == 0;
+    return true;
 }
 
 /* Even a reader opens the file for writing if it may, to roll back after a killed writer. The
  * "./" keeps SQLite from giving a meaning to names such as ":memory:" and "file:x". */
-static bool connect(Store *store, Error *error) {
+static bool connect(Store *store, bool is_empty, Error *error) {
     char *name = string_format("%s%s", store->path[0] == '/' ? "" : "./", store->path);
     int flags = SQLITE_OPEN_READWRITE | (store->mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     int status = sqlite3_open_v2(name, &store->connection, flags | SQLITE_OPEN_NOMUTEX, NULL);
@@ -60,7 +65,8 @@ static bool connect(Store *store, Error *error) {
         return store_fail(store, status, error);
     }
     sqlite3_busy_timeout(store->connection, LOCK_WAIT_MS);
-    return sql_script(store, "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON", error);
+    return (is_empty || check_header(store, error)) &&
+           sql_script(store, "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON", error);
 }
 
 /* Version 0 is a file with nothing in it yet. */
@@ -153,7 +159,8 @@ Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *sc
     const char *settings = mode == STORE_READ
                                ? "PRAGMA query_only = ON"
                                : "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON";
-    if (check_file(path, mode, error) && connect(store, error) &&
+    bool is_empty = true;
+    if (check_file(path, mode, &is_empty, error) && connect(store, is_empty, error) &&
         bring_up_to_date(store, schema, error) && sql_script(store, settings, error)) {
         return store;
     }
