@@ -151,7 +151,7 @@ Task *own_task_new(const SubtowerTaskDefinition *definition, Error *error) {
         .title = definition->name,
         .object_noun = definition->object_noun ? definition->object_noun : "object",
         .place_noun = definition->place_noun ? definition->place_noun : "place",
-        .shape = definition->size ? SHAPE_DISKS : SHAPE_BALLS,
+        .scenery = definition->size ? &DISKS_ON_PEGS : &BALLS_ON_PEGS,
     };
     task_info_letter_places(&info, definition->place_count);
     for (int i = 0; i < info.place_count; i++) {

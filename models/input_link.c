@@ -1,5 +1,7 @@
 #include "models/input_link.h"
 
+#include "tasks/scene.h"
+
 #include "engine/agent/io.h"
 
 #include <math.h>
@@ -88,7 +90,7 @@ static void describe_object(const InputLink *link, Agent *agent, Symbol id,
             add(agent, id, "barred", link->places[place].id);
         }
     }
-    if (task_info(link->task)->shape == SHAPE_PILES) {
+    if (task_info(link->task)->amounts) {
         add_integer(agent, id, "goal-size", goal->size);
     }
     if (goal->place == NO_PLACE) {
@@ -119,13 +121,9 @@ static void describe_place(const InputLink *link, Agent *agent, int index) {
 }
 
 static void describe_task(const InputLink *link, Agent *agent, Symbol problem) {
-    static const char *const shapes[] = {[SHAPE_DISKS] = "disks",
-                                         [SHAPE_BALLS] = "balls",
-                                         [SHAPE_TILES] = "tiles",
-                                         [SHAPE_PILES] = "piles"};
     const TaskInfo *info = task_info(link->task);
     add(agent, problem, "task", agent_string(agent, info->name));
-    add(agent, problem, "shape", agent_string(agent, shapes[info->shape]));
+    add(agent, problem, "shape", agent_string(agent, info->scenery->name));
     add(agent, problem, "ordered", truth(agent, info->ordered));
     add(agent, problem, "parallel", truth(agent, info->parallel));
     if (info->sized) {

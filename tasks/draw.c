@@ -1,10 +1,7 @@
-/* Pictures of states in plain text, made from the view alone, so that every task has one. */
-#include "tasks/task.h"
+/* Draws a scene in plain text: the pieces' glyphs in columns of equal width. */
+#include "tasks/scene.h"
 
-#include <inttypes.h>
 #include <string.h>
-
-enum { WIDEST_DISK = 12 };
 
 static void repeat(Text *out, char character, int count) {
     for (int i = 0; i < count; i++) {
@@ -28,79 +25,54 @@ static void end_line(Text *out) {
     text_add_char(out, '\n');
 }
 
-static void label_object(TaskShape shape, const ViewObject *object, Text *label) {
-    text_truncate(label, 0);
-    if (shape == SHAPE_DISKS) {
-        int arm = object->size < WIDEST_DISK ? (int)object->size : WIDEST_DISK;
-        repeat(label, '=', arm);
-        text_add(label, object->name);
-        repeat(label, '=', arm);
-    } else if (shape == SHAPE_PILES) {
-        text_addf(label, "[%" PRId64 "]", object->size);
-    } else {
-        text_addf(label, shape == SHAPE_BALLS ? "(%s)" : "%s", object->name);
-    }
-}
-
 /* The width of a column: odd, so that a peg stands in its middle. */
-static int column_width(const TaskInfo *info, const View *view) {
-    Text label = {0};
+static int column_width(const Scene *scene) {
     size_t widest = 1;
-    for (int i = 0; i < view->object_count; i++) {
-        label_object(info->shape, &view->objects[i], &label);
-        widest = label.length > widest ? label.length : widest;
-    }
-    for (int i = 0; i < info->place_count && info->shape != SHAPE_TILES; i++) {
-        size_t length = strlen(info->places[i].name);
+    for (int i = 0; i < scene->piece_count; i++) {
+        size_t length = strlen(scene->pieces[i].glyph);
         widest = length > widest ? length : widest;
     }
-    text_free(&label);
+    for (int i = 0; i < scene->mark_count; i++) {
+        size_t length = strlen(scene->marks[i].text);
+        widest = length > widest ? length : widest;
+    }
     return (int)(widest + 2) | 1;
 }
 
-static void add_slot(const TaskInfo *info, const View *view, int place, int height,
-                     const char *vacant, int width, Text *out) {
-    Text label = {0};
-    text_add(&label, vacant);
-    for (int i = 0; i < view->object_count; i++) {
-        if (view->objects[i].place == place && view->objects[i].height == height) {
-            label_object(info->shape, &view->objects[i], &label);
+static const char *glyph_at(const Scene *scene, int place, int level, const char *vacant) {
+    for (int i = 0; i < scene->piece_count; i++) {
+        if (scene->pieces[i].place == place && scene->pieces[i].level == level) {
+            return scene->pieces[i].glyph;
         }
     }
-    add_centred(out, text_string(&label), width);
-    text_free(&label);
+    return vacant;
 }
 
-static int peg_height(const TaskInfo *info, const View *view, int place) {
-    int capacity = info->places[place].capacity;
-    return capacity ? capacity : view->object_count;
-}
-
-static void draw_stacks(const TaskInfo *info, const View *view, Text *out) {
-    int width = column_width(info, view);
+static void draw_stacks(const TaskInfo *info, const Scene *scene, Text *out) {
+    int width = column_width(scene);
     int tallest = 0;
-    for (int place = 0; place < info->place_count; place++) {
-        int height = peg_height(info, view, place);
-        tallest = height > tallest ? height : tallest;
+    for (int place = 0; place < scene->place_count; place++) {
+        int levels = scene->places[place].levels;
+        tallest = levels > tallest ? levels : tallest;
     }
-    for (int height = tallest - 1; height >= 0; height--) {
-        for (int place = 0; place < info->place_count; place++) {
-            const char *vacant = height < peg_height(info, view, place) ? "|" : "";
-            add_slot(info, view, place, height, vacant, width, out);
+    for (int level = tallest - 1; level >= 0; level--) {
+        for (int place = 0; place < scene->place_count; place++) {
+            const char *vacant = level < scene->places[place].levels ? "|" : "";
+            add_centred(out, glyph_at(scene, place, level, vacant), width);
         }
         end_line(out);
     }
-    repeat(out, '-', width * info->place_count);
+    repeat(out, '-', width * scene->place_count);
     end_line(out);
-    for (int place = 0; place < info->place_count; place++) {
+    for (int place = 0; place < scene->place_count; place++) {
         add_centred(out, info->places[place].name, width);
     }
     end_line(out);
 }
 
 /* The places of a grid are listed row by row. */
-static void draw_grid(const TaskInfo *info, const View *view, Text *out) {
-    int width = column_width(info, view);
+static void draw_grid(const TaskInfo *info, const Scene *scene, Text *out) {
+    int width = column_width(scene);
     repeat(out, ' ', 2);
     for (int place = 0; place < info->place_count && info->places[place].row == 0; place++) {
         add_centred(out, (char[]){(char)('a' + place), '\0'}, width);
@@ -110,7 +82,7 @@ static void draw_grid(const TaskInfo *info, const View *view, Text *out) {
             end_line(out);
             text_addf(out, "%d:", info->places[place].row + 1);
         }
-        add_slot(info, view, place, 0, ".", width, out);
+        add_centred(out, glyph_at(scene, place, 0, "."), width);
     }
     end_line(out);
 }
@@ -121,8 +93,7 @@ void task_draw(const Task *task, const State *state, Text *out) {
         end_line(out);
         return;
     }
-    View view;
-    task_view(task, state, &view);
-    const TaskInfo *info = task_info(task);
-    (info->shape == SHAPE_TILES ? draw_grid : draw_stacks)(info, &view, out);
+    Scene scene;
+    task_scene(task, state, &scene);
+    (scene.is_grid ? draw_grid : draw_stacks)(task_info(task), &scene, out);
 }

@@ -3,7 +3,7 @@
 #ifndef SUBTOWER_TASKS_KIND_H
 #define SUBTOWER_TASKS_KIND_H
 
-#include "tasks/task.h"
+#include "tasks/scene.h"
 
 struct Graph;
 

@@ -65,7 +65,7 @@ void task_close(Task *task);
 
 /* ---- What a task is like ---- */
 
-typedef enum { SHAPE_DISKS, SHAPE_BALLS, SHAPE_TILES, SHAPE_PILES } TaskShape;
+typedef struct Scenery Scenery; /* see scene.h */
 
 typedef struct {
     char name[TASK_NAME_BYTES]; /* "A"; in the sliding puzzle, "b2" */
@@ -80,7 +80,9 @@ typedef struct {
     const char *title; /* for prose: "Tower of Hanoi" */
     const char *object_noun; /* "disk", "ball", "tile", "pile" */
     const char *place_noun;  /* "peg", "cell", "place" */
-    TaskShape shape;
+    const Scenery *scenery;
+    bool lettered; /* a state may be written as a place's letter for each object: "AAC" */
+    bool amounts;  /* a move shifts part of an object's size, and the object stays */
     bool ordered;  /* an object may never stand on a smaller one */
     bool parallel; /* a move may have several parts */
     bool sized;    /* sizes limit what may stand on what, by the overhang */

@@ -97,8 +97,7 @@ static void count_number(PegSurvey *survey, const Task *task, int number, int li
 }
 
 static bool is_in_digits(const Task *task, const char *state) {
-    return is_given(state) && task_info(task)->shape == SHAPE_DISKS &&
-           !state[strspn(state, "0123456789")];
+    return is_given(state) && task_info(task)->lettered && !state[strspn(state, "0123456789")];
 }
 
 static void survey_record(PegSurvey *survey, Reading *reading, const Task *task,
@@ -177,7 +176,7 @@ static const char *translate_peg(const Naming *naming, const Task *task, Record 
  * left as it is unless all of it follows the scheme. */
 static const char *translate_state(const Naming *naming, const Task *task, const char *state) {
     const TaskInfo *info = task_info(task);
-    if (!is_given(state) || info->shape != SHAPE_DISKS || naming->scheme == SCHEME_OWN ||
+    if (!is_given(state) || !info->lettered || naming->scheme == SCHEME_OWN ||
         strlen(state) > TASK_MAX_OBJECTS) {
         return state;
     }

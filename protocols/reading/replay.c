@@ -31,7 +31,7 @@ typedef struct {
 /* ---- The problem ---- */
 
 static const char *task_advice(const Draft *draft) {
-    bool is_london = task_info(draft->task)->shape == SHAPE_BALLS;
+    bool is_london = strcmp(task_info(draft->task)->name, "london") == 0;
     if (!draft->task_is_assumed || !is_london) {
         return "";
     }

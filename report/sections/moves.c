@@ -420,7 +420,7 @@ static void write_mismatches(const Chapter *chapter) {
         "A mismatch is counted under the first kind that fits it. A slip is a move that the next "
         "one undoes or corrects. “Disk” and “peg” stand for the %s moved and the %s it goes to.",
         chapter->info->object_noun, chapter->info->place_noun);
-    if (chapter->info->shape == SHAPE_DISKS) {
+    if (strcmp(chapter->info->object_noun, "disk") == 0) {
         note = "A mismatch is counted under the first kind that fits it. A slip is a move that the "
                "next one undoes or corrects.";
     }

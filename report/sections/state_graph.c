@@ -102,8 +102,7 @@ static bool is_drawable(const Chapter *chapter, const ReplayTrial *trial) {
 
 static size_t choose_drawable(const Chapter *chapter, const ReplayTrial **trials) {
     const TaskInfo *info = chapter->info;
-    if (info->shape != SHAPE_DISKS || info->place_count != PEGS || !info->ordered ||
-        info->parallel) {
+    if (!info->lettered || info->place_count != PEGS || !info->ordered || info->parallel) {
         return 0;
     }
     const TrialMeasures *chosen[MOST_TRIALS];

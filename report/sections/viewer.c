@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/string_map.h"
 #include "report/sections/sections.h"
+#include "tasks/scene.h"
 
 #include <string.h>
 
@@ -91,13 +92,9 @@ static const Task *open_task(Packer *packer, const char *spec) {
 }
 
 static size_t pack_task(Packer *packer, const Task *task) {
-    static const char *const shapes[] = {[SHAPE_DISKS] = "disks",
-                                         [SHAPE_BALLS] = "balls",
-                                         [SHAPE_TILES] = "tiles",
-                                         [SHAPE_PILES] = "piles"};
     const TaskInfo *info = task_info(task);
     Text value = {0};
-    text_addf(&value, "{\"shape\":\"%s\",\"noun\":", shapes[info->shape]);
+    text_addf(&value, "{\"shape\":\"%s\",\"noun\":", info->scenery->name);
     add_string(&value, info->object_noun);
     text_add(&value, ",\"places\":[");
     for (int i = 0; i < info->place_count; i++) {

@@ -191,7 +191,8 @@ Task *kings_open(const char *spec) {
                      .title = "Three Kings",
                      .object_noun = "pile",
                      .place_noun = "square",
-                     .shape = SHAPE_PILES};
+                     .scenery = &PILES_ON_SQUARES,
+                     .amounts = true};
     task_info_letter_places(&info, PILE_COUNT);
     for (int i = 0; i < PILE_COUNT; i++) {
         info.places[i].capacity = 1;

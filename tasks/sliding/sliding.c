@@ -194,7 +194,7 @@ Task *sliding_open(int side, const char *spec) {
                      .title = title,
                      .object_noun = "tile",
                      .place_noun = "cell",
-                     .shape = SHAPE_TILES,
+                     .scenery = &TILES_IN_GRID,
                      .place_count = side * side};
     for (int cell = 0; cell < info.place_count; cell++) {
         TaskPlace *place = &info.places[cell];

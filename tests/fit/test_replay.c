@@ -126,8 +126,7 @@ TEST(the_baselines_play_every_task) {
             task_open_with(entry->name, &(TaskSettings){.case_name = entry->case_name}, NULL);
         State start, goal;
         REQUIRE(task);
-        REQUIRE(task_default_problem(task, task_info(task)->shape == SHAPE_DISKS ? 2 : 0, &start,
-                                     &goal, NULL));
+        REQUIRE(task_default_problem(task, task_info(task)->lettered ? 2 : 0, &start, &goal, NULL));
         Protocol protocol = protocol_start("p", true);
         MoveList legal = {0};
         task_legal_moves(task, &start, &legal);

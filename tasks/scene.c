@@ -1,0 +1,186 @@
+/* The sceneries that come with the program. Each lays out its stage and then dresses its pieces. */
+#include "tasks/scene.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PLAIN_FILL = 0xdfe5ea, WIDEST_GLYPH_ARM = 12 };
+
+/* Room above the stage for arrows, and below it for the places' names. */
+enum { HEADROOM = 56, ARROW_Y = 50, FOOTROOM = 26 };
+
+static const struct {
+    const char *name;
+    uint32_t fill;
+} COLOURS[] = {{"red", 0xf0a070},    {"green", 0x7fd0b8}, {"blue", 0x8cc4ec},
+               {"yellow", 0xf5ec80}, {"black", 0xa8a8a8}, {"white", 0xffffff}};
+
+static uint32_t fill_named(const char *colour, uint32_t otherwise) {
+    for (size_t i = 0; colour && i < COUNT_OF(COLOURS); i++) {
+        if (strcmp(colour, COLOURS[i].name) == 0) {
+            return COLOURS[i].fill;
+        }
+    }
+    return otherwise;
+}
+
+static void add_mark(Scene *scene, SceneMarkKind kind, ScenePoint from, ScenePoint to) {
+    scene->marks[scene->mark_count++] = (SceneMark){kind, from, to, ""};
+}
+
+static void add_label(Scene *scene, ScenePoint centre, const char *text) {
+    scene->marks[scene->mark_count++] = (SceneMark){MARK_LABEL, centre, centre, text};
+}
+
+static ScenePiece plain_piece(const ViewObject *object, double width, double height,
+                              double radius) {
+    ScenePiece piece = {.fill = fill_named(object->colour, PLAIN_FILL),
+                        .width = width,
+                        .height = height,
+                        .radius = radius};
+    snprintf(piece.label, sizeof piece.label, "%s", object->name);
+    snprintf(piece.glyph, sizeof piece.glyph, "%s", object->name);
+    return piece;
+}
+
+/* ---- Pegs ---- */
+
+static void set_pegs(const TaskInfo *info, double spacing, double step, Scene *scene) {
+    int tallest = 1;
+    for (int i = 0; i < scene->place_count; i++) {
+        int levels = info->places[i].capacity ? info->places[i].capacity : scene->piece_count;
+        scene->places[i].levels = levels;
+        tallest = levels > tallest ? levels : tallest;
+    }
+    const double tip = 6, foot = 0.46 * spacing;
+    double ground = HEADROOM + tip + tallest * step;
+    for (int i = 0; i < scene->place_count; i++) {
+        ScenePlace *peg = &scene->places[i];
+        double x = (i + 0.5) * spacing;
+        peg->seat = (ScenePoint){x, ground - step / 2};
+        peg->anchor = (ScenePoint){x, ARROW_Y};
+        add_mark(scene, MARK_BAR, (ScenePoint){x - foot, ground + 2},
+                 (ScenePoint){x + foot, ground + 2});
+        add_mark(scene, MARK_BAR, (ScenePoint){x, ground},
+                 (ScenePoint){x, ground - peg->levels * step - tip});
+        add_label(scene, (ScenePoint){x, ground + 16}, info->places[i].name);
+    }
+    scene->width = scene->place_count * spacing;
+    scene->height = ground + FOOTROOM;
+}
+
+static void describe_disks(const TaskInfo *info, const View *view, Scene *scene) {
+    static const char ARM[WIDEST_GLYPH_ARM + 1] = "============";
+    const double thickness = 17, narrowest = 30, widest = 114;
+    set_pegs(info, 130, thickness, scene);
+    double largest = 2;
+    for (int i = 0; i < view->object_count; i++) {
+        largest = fmax(largest, (double)view->objects[i].size);
+    }
+    for (int i = 0; i < view->object_count; i++) {
+        const ViewObject *disk = &view->objects[i];
+        double share = fmax(0, (double)disk->size - 1) / (largest - 1);
+        int arm = (int)fmax(0, fmin((double)disk->size, WIDEST_GLYPH_ARM));
+        ScenePiece *piece = &scene->pieces[i];
+        *piece =
+            plain_piece(disk, narrowest + share * (widest - narrowest), thickness, thickness / 2);
+        snprintf(piece->glyph, sizeof piece->glyph, "%.*s%s%.*s", arm, ARM, disk->name, arm, ARM);
+    }
+}
+
+static void describe_balls(const TaskInfo *info, const View *view, Scene *scene) {
+    const double diameter = 30;
+    set_pegs(info, 80, diameter, scene);
+    for (size_t i = 0; i < (size_t)view->object_count; i++) {
+        const ViewObject *ball = &view->objects[i];
+        ScenePiece *piece = &scene->pieces[i];
+        *piece = plain_piece(ball, diameter, diameter, diameter / 2);
+        piece->fill =
+            fill_named(ball->colour, i < COUNT_OF(COLOURS) ? COLOURS[i].fill : PLAIN_FILL);
+        snprintf(piece->glyph, sizeof piece->glyph, "(%s)", ball->name);
+    }
+}
+
+/* ---- Cells ---- */
+
+enum { CELL_HEIGHT = 56, CELL_BORDER = 2, CELL_PADDING = 5 };
+
+static void set_cells(const TaskInfo *info, const View *view, double width, double top,
+                      Scene *scene) {
+    for (int i = 0; i < scene->place_count; i++) {
+        ScenePoint corner = {CELL_BORDER + info->places[i].column * width,
+                             top + info->places[i].row * CELL_HEIGHT};
+        ScenePoint far = {corner.x + width, corner.y + CELL_HEIGHT};
+        ScenePoint centre = {(corner.x + far.x) / 2, (corner.y + far.y) / 2};
+        scene->places[i] = (ScenePlace){centre, centre, 1};
+        add_mark(scene, MARK_CELL, corner, far);
+        scene->width = fmax(scene->width, far.x + CELL_BORDER);
+        scene->height = fmax(scene->height, far.y + CELL_BORDER);
+    }
+    for (int i = 0; i < view->object_count; i++) {
+        scene->pieces[i] = plain_piece(&view->objects[i], width - 2 * CELL_PADDING,
+                                       CELL_HEIGHT - 2 * CELL_PADDING, CELL_PADDING);
+    }
+}
+
+static void describe_tiles(const TaskInfo *info, const View *view, Scene *scene) {
+    set_cells(info, view, CELL_HEIGHT, CELL_BORDER, scene);
+    scene->is_grid = true;
+}
+
+static void describe_piles(const TaskInfo *info, const View *view, Scene *scene) {
+    set_cells(info, view, 110, HEADROOM, scene);
+    for (int i = 0; i < scene->place_count; i++) {
+        ScenePlace *square = &scene->places[i];
+        square->anchor.y = ARROW_Y;
+        add_label(scene, (ScenePoint){square->seat.x, scene->height + 10}, info->places[i].name);
+    }
+    scene->height += 22;
+    scene->caption = "any pile empty";
+    for (int i = 0; i < view->object_count; i++) {
+        ScenePiece *pile = &scene->pieces[i];
+        snprintf(pile->label, sizeof pile->label, "%" PRId64, view->objects[i].size);
+        snprintf(pile->glyph, sizeof pile->glyph, "[%" PRId64 "]", view->objects[i].size);
+    }
+}
+
+const Scenery DISKS_ON_PEGS = {"disks", describe_disks};
+const Scenery BALLS_ON_PEGS = {"balls", describe_balls};
+const Scenery TILES_IN_GRID = {"tiles", describe_tiles};
+const Scenery PILES_ON_SQUARES = {"piles", describe_piles};
+
+/* ---- Any scene ---- */
+
+/* Where a goal leaves the order in a place open, the larger objects are shown below. */
+static int level_of(const View *view, int index) {
+    const ViewObject *object = &view->objects[index];
+    if (object->height != ANY_HEIGHT) {
+        return object->height;
+    }
+    int level = 0;
+    for (int i = 0; i < view->object_count; i++) {
+        const ViewObject *other = &view->objects[i];
+        level += other->place == object->place &&
+                 (other->size > object->size || (other->size == object->size && i < index));
+    }
+    return level;
+}
+
+void task_scene(const Task *task, const State *state, Scene *scene) {
+    const TaskInfo *info = task_info(task);
+    View view;
+    task_view(task, state, &view);
+    *scene = (Scene){.place_count = view.place_count, .piece_count = view.object_count};
+    info->scenery->describe(info, &view, scene);
+    for (int i = 0; i < view.object_count; i++) {
+        scene->pieces[i].place = view.objects[i].place;
+        scene->pieces[i].level = level_of(&view, i);
+    }
+}
+
+ScenePoint scene_centre(const Scene *scene, const ScenePiece *piece) {
+    ScenePoint seat = scene->places[piece->place].seat;
+    return (ScenePoint){seat.x, seat.y - piece->level * piece->height};
+}
