@@ -1,62 +1,20 @@
-/* A state holds two bytes for each object, its place and its height. A board from the host is
- * checked before it becomes a state, so the rest of the program never sees an impossible one. */
+/* Turns states into the host's boards and back, around each of its callbacks. */
 #include "library/own_task.h"
 
 #include "models/model.h"
-#include "tasks/kind.h"
+#include "tasks/own/stacks.h"
 
-_Static_assert((int)SUBTOWER_MAX_OBJECTS <= (int)TASK_MAX_OBJECTS &&
-                   2 * SUBTOWER_MAX_OBJECTS <= STATE_BYTES,
-               "a board must fit in a state");
+_Static_assert((int)SUBTOWER_MAX_OBJECTS == (int)TASK_MAX_OBJECTS &&
+                   (int)SUBTOWER_MAX_PLACES == (int)STACKS_MAX_PLACES,
+               "the public limits are those of stacks");
 
 static SubtowerBoard board_of(const State *state) {
     SubtowerBoard board = {.object_count = state->object_count};
-    for (size_t i = 0; i < state->object_count; i++) {
-        board.place[i] = state->bytes[2 * i];
-        board.height[i] = state->bytes[2 * i + 1];
+    for (int i = 0; i < state->object_count; i++) {
+        board.place[i] = stacks_place(state, i);
+        board.height[i] = stacks_height(state, i);
     }
     return board;
-}
-
-static void put(State *state, size_t object, int place, int height) {
-    state->bytes[2 * object] = (uint8_t)place;
-    state->bytes[2 * object + 1] = (uint8_t)height;
-}
-
-static int count_in(const SubtowerBoard *board, int place) {
-    int count = 0;
-    for (int i = 0; i < board->object_count; i++) {
-        count += board->place[i] == place;
-    }
-    return count;
-}
-
-static bool check_board(const TaskInfo *info, const SubtowerBoard *board, Error *error) {
-    if (board->object_count < 1 || board->object_count > SUBTOWER_MAX_OBJECTS) {
-        return error_set(error, ERROR_INPUT, "a board has 1 to %d objects, not %d",
-                         SUBTOWER_MAX_OBJECTS, board->object_count);
-    }
-    uint64_t heights_taken[SUBTOWER_MAX_PLACES] = {0};
-    for (int i = 0; i < board->object_count; i++) {
-        int place = board->place[i];
-        int height = board->height[i];
-        if (place < 0 || place >= info->place_count) {
-            return error_set(error, ERROR_INPUT, "%s %d is in no %s", info->object_noun, i + 1,
-                             info->place_noun);
-        }
-        const TaskPlace *where = &info->places[place];
-        int count = count_in(board, place);
-        if (where->capacity && count > where->capacity) {
-            return error_set(error, ERROR_INPUT, "%s %s holds at most %d", info->place_noun,
-                             where->name, where->capacity);
-        }
-        if (height < 0 || height >= count || (heights_taken[place] >> height & 1)) {
-            return error_set(error, ERROR_INPUT, "the heights in %s %s do not run from 0 up",
-                             info->place_noun, where->name);
-        }
-        heights_taken[place] |= (uint64_t)1 << height;
-    }
-    return true;
 }
 
 static bool parse(const Task *task, const char *text, State *state, Error *error) {
@@ -66,14 +24,8 @@ static bool parse(const Task *task, const char *text, State *state, Error *error
     if (complaint) {
         return error_set(error, ERROR_INPUT, "%s", complaint);
     }
-    if (!check_board(task_info(task), &board, error)) {
-        return false;
-    }
-    state->object_count = (uint8_t)board.object_count;
-    for (size_t i = 0; i < state->object_count; i++) {
-        put(state, i, board.place[i], board.height[i]);
-    }
-    return true;
+    return stacks_state(task_info(task), board.object_count, board.place, board.height, state,
+                        error);
 }
 
 static void print(const Task *task, const State *state, Text *out) {
@@ -95,33 +47,20 @@ static void locate(const Task *task, const State *state, int index, ViewObject *
 
 static bool apply(const Task *task, State *state, const Move *move, Error *error) {
     const SubtowerTaskDefinition *own = task_data(task);
-    const TaskInfo *info = task_info(task);
-    SubtowerBoard board = board_of(state);
+    SubtowerBoard before = board_of(state);
     MovePart part = move->parts[0];
-    int height = count_in(&board, part.to);
-    if (own->capacity && height == own->capacity) {
-        return error_set(error, ERROR_INPUT, "%s %s is full", info->place_noun,
-                         info->places[part.to].name);
+    if (!stacks_move(task_info(task), state, part, error)) {
+        return false;
     }
-    const char *rule = own->forbids(own->context, &board, part.object, part.to);
-    if (rule) {
-        return error_set(error, ERROR_INPUT, "%s", rule);
-    }
-    put(state, (size_t)part.object, part.to, height);
-    return true;
-}
-
-static bool no_default_problem(const Task *task, int size, State *start, State *goal,
-                               Error *error) {
-    (void)size, (void)start, (void)goal;
-    return error_set(error, ERROR_USAGE, "%s has no usual problem", task_info(task)->name);
+    const char *rule = own->forbids(own->context, &before, part.object, part.to);
+    return !rule || error_set(error, ERROR_INPUT, "%s", rule);
 }
 
 static const TaskKind OWN_KIND = {.parse = parse,
                                   .print = print,
                                   .locate = locate,
                                   .apply = apply,
-                                  .default_problem = no_default_problem,
+                                  .default_problem = stacks_default_problem,
                                   .free_data = free};
 
 static bool check_definition(const SubtowerTaskDefinition *own, Error *error) {
@@ -145,17 +84,12 @@ Task *own_task_new(const SubtowerTaskDefinition *definition, Error *error) {
     if (!check_definition(definition, error)) {
         return NULL;
     }
-    TaskInfo info = {
-        .spec = definition->name,
-        .name = definition->name,
-        .title = definition->name,
-        .object_noun = definition->object_noun ? definition->object_noun : "object",
-        .place_noun = definition->place_noun ? definition->place_noun : "place",
-        .scenery = definition->size ? &DISKS_ON_PEGS : &BALLS_ON_PEGS,
-    };
-    task_info_letter_places(&info, definition->place_count);
-    for (int i = 0; i < info.place_count; i++) {
-        info.places[i].capacity = definition->capacity;
-    }
+    TaskInfo info = stacks_info(&(Stacks){
+        definition->name, definition->name, definition->object_noun, definition->place_noun,
+        definition->place_count, definition->capacity, definition->size != NULL});
     return task_new(&OWN_KIND, &info, alloc_copy(definition, sizeof *definition));
+}
+
+bool task_is_own(const Task *task) {
+    return task_kind(task) == &OWN_KIND;
 }

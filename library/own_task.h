@@ -7,5 +7,6 @@
 #include <subtower/subtower.h>
 
 Task *own_task_new(const SubtowerTaskDefinition *definition, Error *error);
+bool task_is_own(const Task *task);
 
 #endif

@@ -56,7 +56,7 @@ static inline Move move_single(int object, int from, int to) {
 
 /* A spec is a name with settings, or the JSON text of a Hanoi variant: "classic" (also "hanoi"),
  * "london", "london:capacities=3-3-3", "multi-peg:pegs=5", "cyclic:case=two-step",
- * "sliding:side=4". It reads no file. */
+ * "sliding:side=4"; or a recording (own/recording.h). It reads no file. */
 Task *task_open(const char *spec, Error *error);
 
 /* For a command line's --task: as task_open, but also takes the path of a variant's JSON file. */

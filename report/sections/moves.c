@@ -1,6 +1,8 @@
 /* Which moves the models predict: traced and in free runs, against baselines and each other. */
 #include "report/sections/sections.h"
 
+#include <string.h>
+
 static const char *const MISMATCH_LABELS[MISMATCH_KIND_COUNT] = {
     [MISMATCH_NO_MOVE] = "No move",      [MISMATCH_SPECIAL] = "Special-case rule",
     [MISMATCH_SLIP] = "Slip and repair", [MISMATCH_REPEATED_DISK] = "Repeated disk",

@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "tasks/hanoi/variant.h"
 #include "tasks/kings/kings.h"
+#include "tasks/own/recording.h"
 #include "tasks/sliding/sliding.h"
 
 #include <ctype.h>
@@ -370,6 +371,9 @@ const CatalogueEntry *catalogue_entry_of(const Task *task) {
 }
 
 static Task *open_json(const char *json, Error *error) {
+    if (recording_is_spec(json)) {
+        return recording_open(json, error);
+    }
     Variant variant;
     if (!variant_from_json(json, &variant, error)) {
         return NULL;

@@ -102,6 +102,51 @@ TEST(a_protocol_of_an_own_task_is_checked_and_replayed) {
     subtower_task_free(task);
 }
 
+/* Saves one trial of the line, whose moves are separated by spaces. */
+static bool save_line(const char *start, const char *goal, const char *moves,
+                      SubtowerError *error) {
+    SubtowerTask *task = subtower_task_define(&LINE, error);
+    SubtowerProtocol *protocol = subtower_protocol_new("s1");
+    REQUIRE(subtower_protocol_add_trial(protocol, task, start, goal, error));
+    for (const char *at = moves; *at; at += at[2] ? 3 : 2) {
+        REQUIRE(subtower_protocol_add_move(protocol, (char[]){at[0], at[1], 0}, 900, error));
+    }
+    const SubtowerProtocol *protocols[] = {protocol};
+    bool saved = subtower_protocols_save(protocols, 1, true, "line.db", error);
+    subtower_protocol_free(protocol);
+    subtower_task_free(task);
+    return saved;
+}
+
+TEST(an_own_task_is_stored_and_the_program_fits_and_reports_it) {
+    SubtowerError error;
+    REQUIRE(save_line("0", "3", "AB BC CD", &error));
+    CU_ASSERT(save_line("0", "3", "AB BC CD", &error));
+    CU_ASSERT_FALSE(save_line("0", "3", "AB", &error));
+    ASSERT_CONTAINS(error.message, "trial 1 of subject 's1' is already stored");
+
+    /* Each state has one legal move, which any model must then predict. */
+    ASSERT_CONTAINS(test_shell("subtower fit --db line.db --model genop,optimal --moves m.csv "
+                               ">/dev/null && cut -d, -f1-7 m.csv")
+                        .out,
+                    "genop,s1,1,1,1AB,1AB,1\ngenop,s1,1,2,1BC,1BC,1\ngenop,s1,1,3,1CD,1CD,1\n");
+    ASSERT_INT(test_shell("subtower report --db line.db --out r --resamples 100").status, 0);
+    ASSERT_CONTAINS(test_read_file("r/report.md"), "stand for the counter moved");
+    ASSERT_CONTAINS(
+        test_shell("subtower export --db line.db --full | subtower import - --db again.db "
+                   "&& subtower show --db again.db --subject s1")
+            .out,
+        "(1)");
+}
+
+TEST(a_task_whose_notation_loses_the_board_is_not_stored) {
+    SubtowerError error;
+    /* "11" does not say which counter arrived last, and so is on top. */
+    CU_ASSERT_FALSE(save_line("00", "23", "AB", &error));
+    ASSERT_CONTAINS(error.message, "does not parse that as the same board");
+    ASSERT_INT(test_shell("test -e line.db").status, 1);
+}
+
 static const char *scale(void *context, const SubtowerValue *arguments, size_t count,
                          SubtowerValue *result) {
     double factor = *(const double *)context;

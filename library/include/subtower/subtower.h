@@ -176,6 +176,13 @@ bool subtower_protocol_add_trial(SubtowerProtocol *protocol, const SubtowerTask 
 bool subtower_protocol_add_move(SubtowerProtocol *protocol, const char *move, double time_ms,
                                 SubtowerError *error);
 
+/* Adds the protocols to the store at `path`, all or none, and makes it if need be. `simulated` says
+ * that no person made them. A task of your own is stored as the states that these trials' problems
+ * can reach, at most 10,000, so that the subtower program can fit and report it. Save a study in
+ * one call: trials that were stored with different states count as different tasks. */
+bool subtower_protocols_save(const SubtowerProtocol *const *protocols, size_t count, bool simulated,
+                             const char *path, SubtowerError *error);
+
 /* ---- Replays ---- */
 
 /* One row of `subtower fit --moves`. What is unknown, or what a baseline lacks, is NAN. */
