@@ -91,17 +91,41 @@ static const Task *open_task(Packer *packer, const char *spec) {
     return packer->tasks.items[index];
 }
 
-static size_t pack_task(Packer *packer, const Task *task) {
-    const TaskInfo *info = task_info(task);
+static void add_stage(const Scene *scene, Text *out) {
+    static const char *const kinds[] = {
+        [MARK_BAR] = "bar", [MARK_CELL] = "cell", [MARK_LABEL] = "label"};
+    text_addf(out, "\"width\":%g,\"height\":%g,\"grid\":%s,\"caption\":", scene->width,
+              scene->height, scene->is_grid ? "true" : "false");
+    add_string(out, scene->caption);
+    text_add(out, ",\"marks\":[");
+    for (const SceneMark *mark = scene->marks; mark < scene->marks + scene->mark_count; mark++) {
+        text_addf(out, "%s[\"%s\",%g,%g,%g,%g,", mark > scene->marks ? "," : "", kinds[mark->kind],
+                  mark->from.x, mark->from.y, mark->to.x, mark->to.y);
+        add_string(out, mark->text);
+        text_add(out, "]");
+    }
+    text_add(out, "],\"places\":[");
+    for (int i = 0; i < scene->place_count; i++) {
+        const ScenePlace *place = &scene->places[i];
+        text_addf(out, "%s{\"seat\":[%g,%g],\"anchor\":[%g,%g]}", i ? "," : "", place->seat.x,
+                  place->seat.y, place->anchor.x, place->anchor.y);
+    }
+    text_add(out, "]");
+}
+
+/* All of a scene but where its pieces stand. */
+static size_t pack_set(Packer *packer, const Scene *scene) {
     Text value = {0};
-    text_addf(&value, "{\"shape\":\"%s\",\"noun\":", info->scenery->name);
-    add_string(&value, info->object_noun);
-    text_add(&value, ",\"places\":[");
-    for (int i = 0; i < info->place_count; i++) {
-        const TaskPlace *place = &info->places[i];
-        text_add(&value, i ? ",[" : "[");
-        add_string(&value, place->name);
-        text_addf(&value, ",%d,%d,%d]", place->capacity, place->row, place->column);
+    text_add(&value, "{");
+    add_stage(scene, &value);
+    text_add(&value, ",\"pieces\":[");
+    for (int i = 0; i < scene->piece_count; i++) {
+        const ScenePiece *piece = &scene->pieces[i];
+        text_addf(&value,
+                  "%s{\"fill\":\"#%06x\",\"width\":%g,\"height\":%g,\"radius\":%g,\"label\":",
+                  i ? "," : "", piece->fill, piece->width, piece->height, piece->radius);
+        add_string(&value, piece->label);
+        text_add(&value, "}");
     }
     text_add(&value, "]}");
     return pool_add(&packer->shared, &value);
@@ -111,25 +135,33 @@ static size_t pack_task(Packer *packer, const Task *task) {
 static size_t pack_board(Packer *packer, const Task *task, const char *notation,
                          const char *start) {
     State state, first;
-    View view = {0};
+    Scene scene = {0};
     if (start ? task_parse_state(task, start, &first, NULL) &&
                     task_parse_goal(task, notation, &first, &state, NULL)
               : task_parse_state(task, notation, &state, NULL)) {
-        task_view(task, &state, &view);
+        task_scene(task, &state, &scene);
     }
     Text value = {0};
     text_add(&value, "[");
     add_string(&value, notation);
-    for (const ViewObject *object = view.objects; object < view.objects + view.object_count;
-         object++) {
-        text_add(&value, ",[");
-        add_string(&value, object->name);
-        text_addf(&value, ",%lld,%d,%d,", (long long)object->size, object->place, object->height);
-        add_string(&value, object->colour);
-        text_add(&value, "]");
+    text_addf(&value, ",%zu", pack_set(packer, &scene));
+    for (int i = 0; i < scene.piece_count; i++) {
+        text_addf(&value, ",[%d,%d]", scene.pieces[i].place, scene.pieces[i].level);
     }
     text_add(&value, "]");
     return pool_add(&packer->shared, &value);
+}
+
+static void describe_move(const Task *task, const Move *move, Text *out) {
+    const TaskInfo *info = task_info(task);
+    for (const MovePart *part = move->parts; part < move->parts + move->part_count; part++) {
+        MoveColumns names = task_move_columns(task, &(Move){1, {*part}});
+        text_add(out, part > move->parts ? "; " : "");
+        if (*names.disk && !info->amounts) {
+            text_addf(out, "%s %s: ", info->object_noun, names.disk);
+        }
+        text_addf(out, "%s → %s", names.from, names.to);
+    }
 }
 
 static size_t pack_move(Packer *packer, const Task *task, const char *before,
@@ -140,9 +172,11 @@ static size_t pack_move(Packer *packer, const Task *task, const char *before,
         !task_parse_move(task, &state, notation, &move, NULL)) {
         move.part_count = 0;
     }
-    Text value = {0};
+    Text words = {0}, value = {0};
+    describe_move(task, &move, &words);
     text_add(&value, "[");
-    add_string(&value, notation);
+    add_string(&value, words.length ? words.bytes : *notation ? notation : "no move");
+    text_free(&words);
     for (const MovePart *part = move.parts; part < move.parts + move.part_count; part++) {
         text_addf(&value, ",[%d,%d,%d]", part->object, part->from, part->to);
     }
@@ -151,9 +185,8 @@ static size_t pack_move(Packer *packer, const Task *task, const char *before,
 }
 
 static void add_trial(Packer *packer, const Task *task, const ReplayTrial *trial, Text *out) {
-    text_addf(out, "{\"number\":%d,\"task\":%zu,\"solved\":%d,\"optimum\":%lld,\"condition\":",
-              trial->number, pack_task(packer, task), trial->solved,
-              (long long)trial->optimal_moves);
+    text_addf(out, "{\"number\":%d,\"solved\":%d,\"optimum\":%lld,\"condition\":", trial->number,
+              trial->solved, (long long)trial->optimal_moves);
     add_string(out, trial->condition);
     text_addf(out, ",\"goal\":%zu", pack_board(packer, task, trial->goal, trial->start));
     text_addf(out, ",\"end\":%zu,\"moves\":[", pack_board(packer, task, trial->final_state, NULL));

@@ -1,15 +1,8 @@
-// Draws a position of any task as SVG, with arrows for moves.
+// Draws a scene (tasks/scene.h) as SVG, with arrows for moves.
 //
-// A task is {shape, noun, places: [[name, capacity, row, column]]}. A board is its notation and
-// then [name, size, place, height, colour] for each object; a partial goal has -1 for what it leaves
-// open. A move is its notation and then [object, from, to] for each part.
+// A scene is {notation, set, stands}: the set holds the stage and the pieces, and each piece stands
+// at [place, level]. A move is its words and then [object, from, to] for each part.
 "use strict";
-
-const COLOURS = new Map([
-  ["red", "#f0a070"], ["green", "#7fd0b8"], ["blue", "#8cc4ec"], ["yellow", "#f5ec80"],
-  ["black", "#a8a8a8"], ["white", "#ffffff"],
-]);
-const PLAIN_COLOUR = "#dfe5ea";
 
 function addShape(parent, name, attributes, text) {
   const shape = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -23,57 +16,14 @@ function addShape(parent, name, attributes, text) {
   return shape;
 }
 
-function objectsOf(task, board) {
-  const usualColour = (index) => (task.shape === "balls" && [...COLOURS.values()][index]) || PLAIN_COLOUR;
-  return board.slice(1).map(([name, size, place, height, colour], index) => (
-    { name, size, place, height, index, fill: COLOURS.get(colour) || usualColour(index) }));
-}
-
-// Each layout draws its places and returns the picture's size, where each object goes, and the
-// point at which arrows meet each place.
-function layOutPegs(svg, task, objects) {
-  const balls = task.shape === "balls";
-  const step = balls ? 30 : 17;
-  const spacing = balls ? 80 : 130;
-  const tallest = Math.max(1, ...task.places.map(([, capacity]) => capacity || objects.length));
-  const floor = 62 + tallest * step;
-  const largest = Math.max(2, ...objects.map((object) => object.size));
-  const centre = (place) => (place + 0.5) * spacing;
-  task.places.forEach(([name, capacity], place) => {
-    const x = centre(place);
-    const peg = (capacity || objects.length) * step + 6;
-    addShape(svg, "path", { class: "stand", d: `M${x - spacing * 0.46} ${floor + 2}h${spacing * 0.92}M${x} ${floor}v${-peg}` });
-    addShape(svg, "text", { x, y: floor + 16 }, name);
-  });
-  return {
-    width: task.places.length * spacing,
-    height: floor + 26,
-    anchor: (place) => [centre(place), 50],
-    box: (object) => {
-      const width = balls ? step : 30 + (84 * (object.size - 1)) / (largest - 1);
-      return { x: centre(object.place) - width / 2, y: floor - (object.height + 1) * step, width, height: step, rx: step / 2 };
-    },
-  };
-}
-
-function layOutCells(svg, task) {
-  const piles = task.shape === "piles";
-  const [width, height, top] = piles ? [110, 56, 56] : [56, 56, 2];
-  const corner = (place) => [2 + task.places[place][3] * width, top + task.places[place][2] * height];
-  task.places.forEach(([name], place) => {
-    const [x, y] = corner(place);
-    addShape(svg, "rect", { class: "cell", x, y, width, height });
-    if (piles) {
-      addShape(svg, "text", { x: x + width / 2, y: y + height + 12 }, name);
-    }
-  });
-  const corners = task.places.map((_, place) => corner(place));
-  return {
-    width: Math.max(...corners.map(([x]) => x)) + width + 2,
-    height: Math.max(...corners.map(([, y]) => y)) + height + (piles ? 24 : 2),
-    anchor: (place) => [corner(place)[0] + width / 2, corner(place)[1] + (piles ? -6 : height / 2)],
-    box: ({ place }) => ({ x: corner(place)[0] + 5, y: corner(place)[1] + 5, width: width - 10, height: height - 10, rx: 5 }),
-  };
+function drawMark(svg, [kind, x1, y1, x2, y2, text]) {
+  if (kind === "bar") {
+    addShape(svg, "path", { class: "stand", d: `M${x1} ${y1}L${x2} ${y2}` });
+  } else if (kind === "cell") {
+    addShape(svg, "rect", { class: "cell", x: x1, y: y1, width: x2 - x1, height: y2 - y1 });
+  } else {
+    addShape(svg, "text", { x: x1, y: y1 }, text);
+  }
 }
 
 // The model's arrow bows further than the subject's, so that both show when they agree.
@@ -99,28 +49,28 @@ function drawArrow(svg, [x1, y1], [x2, y2], who, straight) {
 }
 
 // `moves` maps "person" and "model" to their moves, if any.
-function drawBoard(svg, task, board, moves = {}) {
+function drawScene(svg, { notation, set, stands }, moves = {}) {
   svg.replaceChildren();
-  svg.setAttribute("aria-label", board[0]);
-  const objects = objectsOf(task, board);
-  const onPegs = task.shape === "disks" || task.shape === "balls";
-  const layout = (onPegs ? layOutPegs : layOutCells)(svg, task, objects);
-  svg.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
+  svg.setAttribute("aria-label", notation);
+  svg.setAttribute("viewBox", `0 0 ${set.width} ${set.height}`);
+  set.marks.forEach((mark) => drawMark(svg, mark));
   const moved = (moves.person || []).slice(1).map(([object]) => object);
-  const placed = objects.filter((object) => object.place >= 0);
-  const stacked = task.places.map(() => 0);
-  for (const object of [...placed].sort((a, b) => b.size - a.size)) {
-    const box = layout.box(object.height < 0 ? { ...object, height: stacked[object.place]++ } : object);
-    addShape(svg, "rect", { ...box, fill: object.fill, class: moved.includes(object.index) ? "piece moved" : "piece" });
-    addShape(svg, "text", { x: box.x + box.width / 2, y: box.y + box.height / 2 }, task.shape === "piles" ? object.size : object.name);
-  }
-  if (placed.length === 0) {
-    addShape(svg, "text", { x: layout.width / 2, y: 24 }, task.shape === "piles" ? "any pile empty" : board[0]);
+  stands.forEach(([place, level], index) => {
+    if (place >= 0) {
+      const { label, fill, width, height, radius } = set.pieces[index];
+      const [x, seat] = set.places[place].seat;
+      const y = seat - level * height;
+      const look = moved.includes(index) ? "piece moved" : "piece";
+      addShape(svg, "rect", { x: x - width / 2, y: y - height / 2, width, height, rx: radius, fill, class: look });
+      addShape(svg, "text", { x, y }, label);
+    }
+  });
+  if (stands.every(([place]) => place < 0)) {
+    addShape(svg, "text", { x: set.width / 2, y: 24 }, set.caption || notation);
   }
   for (const [who, move] of Object.entries(moves)) {
     for (const [, from, to] of move.slice(1)) {
-      drawArrow(svg, layout.anchor(from), layout.anchor(to), who, task.shape === "tiles");
+      drawArrow(svg, set.places[from].anchor, set.places[to].anchor, who, set.grid);
     }
   }
 }
-

@@ -3,7 +3,7 @@
 //
 //   index:      {models: [label], subjects: [[name, simulated]], pool}
 //   subject:    {trials: [trial], fits: [{model, trials: [[index into trials, prediction...]]}]}
-//   trial:      {number, #task, solved, optimum, condition, #goal, #end, moves: [move]}
+//   trial:      {number, solved, optimum, condition, #goal, #end, moves: [move]}
 //   move:       [number, #board, #move, time_ms, utterance?]
 //   prediction: [#move, 0 missed | 1 matched | 2 special case, cycles, predicted_ms, #goals, #chunks?]
 (() => {
@@ -40,13 +40,9 @@
     select.selectedIndex = Math.max(0, options.findIndex(([, value]) => String(value) === kept));
   }
 
-  function describeMove(move, board) {
-    const task = pool[trial.task];
-    const parts = move.slice(1).map(([object, from, to]) => {
-      const what = object < 0 || task.shape === "piles" ? "" : `${task.noun} ${board[object + 1][0]}: `;
-      return `${what}${task.places[from][0]} → ${task.places[to][0]}`;
-    });
-    return parts.join("; ") || move[0] || "no move";
+  function draw(name, board, moves) {
+    const [notation, set, ...stands] = pool[board];
+    drawScene(part(name), { notation, set: pool[set], stands }, moves);
   }
 
   const timelineSlot = () => Math.min(30, (TIMELINE.width - TIMELINE.left) / Math.max(1, trial.moves.length));
@@ -75,7 +71,7 @@
   }
 
   function showEnd() {
-    drawBoard(part("board"), pool[trial.task], pool[trial.end]);
+    draw("board", trial.end);
     const matched = predictions.filter((prediction) => prediction[1] === MATCHED).length;
     show("position", "End of trial:");
     show("verdict", `${trial.solved ? "solved" : "unsolved"}; ${matched} of ${count(trial.moves.length, "move")} matched` +
@@ -88,13 +84,13 @@
   function showMove() {
     const [number, board, observed, timeMs, utterance] = trial.moves[step];
     const [predicted, outcome, cycles, predictedMs, goals, chunks] = predictions[step];
-    drawBoard(part("board"), pool[trial.task], pool[board], { person: pool[observed], model: pool[predicted] });
+    draw("board", board, { person: pool[observed], model: pool[predicted] });
     show("position", `Move ${number} of ${trial.moves[trial.moves.length - 1][0]}:`);
     show("verdict", ["mismatch", "match", "made by a special-case rule, so a miss"][outcome]);
-    show("observed", describeMove(pool[observed], pool[board]));
+    show("observed", pool[observed][0]);
     show("time", timeMs === null ? "not recorded" : seconds(timeMs));
     show("utterance", utterance || "—");
-    show("predicted", describeMove(pool[predicted], pool[board]));
+    show("predicted", pool[predicted][0]);
     show("cycles", cycles === null ? "—" : `${cycles}${predictedMs === null ? "" : ` (predicted time ${seconds(predictedMs)})`}`);
     showList("stack", goals);
     show("chunk-count", showList("chunks", chunks) || "none");
@@ -121,7 +117,7 @@
     const [index, ...rest] = fit().trials[part("trial").selectedIndex];
     trial = subject.trials[index];
     predictions = rest;
-    drawBoard(part("goal"), pool[trial.task], pool[trial.goal]);
+    draw("goal", trial.goal);
     drawTimeline();
     goTo(target);
   }
