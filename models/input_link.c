@@ -35,7 +35,8 @@ static Symbol show_new_identifier(Agent *agent, const char *attribute, ShownValu
     return shown->value;
 }
 
-static Symbol parameter_symbol(Agent *agent, const Parameter *parameter, double value) {
+static Symbol parameter_symbol(Agent *agent, const Parameter *parameter, double value,
+                               uint32_t origin) {
     switch (parameter->type) {
     case PARAMETER_INTEGER:
         return agent_integer(agent, (int64_t)value);
@@ -44,7 +45,7 @@ static Symbol parameter_symbol(Agent *agent, const Parameter *parameter, double 
     case PARAMETER_CHOICE:
         return agent_string(agent, parameter->choices[(int)value]);
     default:
-        return agent_float(agent, value);
+        return agent_taped_float(agent, (Taped){value, origin});
     }
 }
 
@@ -55,7 +56,7 @@ void input_link_show_parameters(InputLink *link, Agent *agent, const ParameterLi
     }
     for (int i = 0; i < parameters->count; i++) {
         show(agent, link->parameters.value, parameters->items[i].name, &link->parameter_values[i],
-             parameter_symbol(agent, &parameters->items[i], values->values[i]));
+             parameter_symbol(agent, &parameters->items[i], values->values[i], values->origins[i]));
     }
 }
 
@@ -218,8 +219,8 @@ static void show_last_move(InputLink *link, Agent *agent, Symbol turn, const Las
     if (!isnan(last->time_ms)) {
         add(agent, id, "time-ms", agent_float(agent, last->time_ms));
     }
-    if (!isnan(last->predicted_ms)) {
-        add(agent, id, "predicted-ms", agent_float(agent, last->predicted_ms));
+    if (!isnan(last->predicted_ms.value)) {
+        add(agent, id, "predicted-ms", agent_taped_float(agent, last->predicted_ms));
         add_integer(agent, id, "cycles", last->cycles);
     }
     for (int i = 0; i < last->move.part_count; i++) {

@@ -43,8 +43,8 @@ typedef struct {
 typedef struct {
     Move move;
     bool own;
-    double time_ms;      /* NAN if unknown */
-    double predicted_ms; /* NAN if the model was not asked */
+    double time_ms;     /* NAN if unknown */
+    Taped predicted_ms; /* NAN if the model was not asked */
     int cycles;
 } LastMove;
 

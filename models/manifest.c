@@ -13,16 +13,18 @@ enum {
     MAX_TRIALS = 100000,
     MAX_CYCLE_CAP = 100000000,
     DEFAULT_CYCLE_CAP = 1000,
-    DEFAULT_MS_PER_CYCLE = 100,
 };
 
 static const char *const KEYS[] = {
-    "manifest", "name",  "title",  "description", "citation",      "individual",
-    "extends",  "rules", "plays",  "parameters",  "learning",      "cycle_cap",
-    "timing",   "task",  "trials", "abilities",   "special_cases", NULL};
-static const char *const PARAMETER_KEYS[] = {"type",    "default",     "min", "max",
-                                             "choices", "description", NULL};
-static const char *const TIMING_KEYS[] = {"base_ms", "ms_per_cycle", NULL};
+    "manifest", "name",      "title",         "description", "citation",  "individual", "extends",
+    "rules",    "plays",     "parameters",    "learning",    "cycle_cap", "timing",     "task",
+    "trials",   "abilities", "special_cases", "error_rate",  "training",  NULL};
+static const char *const PARAMETER_KEYS[] = {"type",        "default", "min",   "max", "choices",
+                                             "description", "free",    "scale", NULL};
+static const char *const TIMING_KEYS[] = {"base_ms",     "ms_per_cycle", "cost_scale",
+                                          "log_time_sd", "pace_sd",      NULL};
+static const char *const TRAINING_KEYS[] = {"data_sha256", "subjects", "simulated", "command",
+                                            NULL};
 static const char *const TRIAL_KEYS[] = {"start", "goal", "size", "repeat", NULL};
 static const char *const ABILITY_KEYS[] = {"name", "when", "from", "until", NULL};
 static const char *const MILESTONE_KEYS[] = {"trial", "move", "after_moves", "state", NULL};
@@ -139,6 +141,17 @@ static void read_default(Reader *reader, const cJSON *object, Parameter *paramet
     }
 }
 
+static void read_scale(Reader *reader, const cJSON *object, Parameter *parameter) {
+    const cJSON *item = json_file_member(object, "scale");
+    parameter->scale = json_file_word(&reader->json, item, SCALE_NAMES, (int)parameter->scale);
+    if (item && parameter->type != PARAMETER_NUMBER) {
+        json_file_fail(&reader->json, item, "%s is no number, so it has no scale", parameter->name);
+    } else if (parameter->scale == SCALE_LOG && parameter->minimum < 0) {
+        json_file_fail(&reader->json, item ? item : object,
+                       "%s can be negative, so its scale cannot be log", parameter->name);
+    }
+}
+
 /* An inherited parameter keeps its type and choices, on which inherited keys may rely. */
 static void read_parameter(Reader *reader, const cJSON *object) {
     JsonFile *json = &reader->json;
@@ -169,12 +182,15 @@ static void read_parameter(Reader *reader, const cJSON *object) {
                                          .type = json_file_word(json, type, TYPE_NAMES, 0),
                                          .initial = NAN,
                                          .minimum = NAN,
-                                         .maximum = NAN};
+                                         .maximum = NAN,
+                                         .scale = SCALE_USUAL};
     }
     Parameter *parameter = &list->items[index];
     parameter->description = read_text(reader, object, "description", parameter->description);
     read_range(reader, object, parameter);
     read_default(reader, object, parameter);
+    read_scale(reader, object, parameter);
+    parameter->free = json_file_boolean(json, json_file_member(object, "free"), parameter->free);
 }
 
 static void read_parameters(Reader *reader) {
@@ -247,13 +263,39 @@ Chunking manifest_chunking(const Manifest *manifest, const ParameterValues *valu
         manifest->info.parameters.items[index].choices[(int)values->values[index]]);
 }
 
-static void read_timing(Reader *reader) {
-    Manifest *manifest = reader->manifest;
+static void read_responses(Reader *reader) {
+    ModelInfo *info = &reader->manifest->info;
     const cJSON *timing = json_file_member(reader->json.root, "timing");
-    if (json_file_object(&reader->json, timing, TIMING_KEYS)) {
-        manifest->base_ms = read_amount(reader, timing, "base_ms", manifest->base_ms);
-        manifest->ms_per_cycle =
-            read_amount(reader, timing, "ms_per_cycle", manifest->ms_per_cycle);
+    json_file_object(&reader->json, timing, TIMING_KEYS);
+    for (Response response = 0; response < RESPONSE_COUNT; response++) {
+        const cJSON *object = response == RESPONSE_ERROR_RATE ? reader->json.root : timing;
+        info->responses[response] =
+            read_amount(reader, object, RESPONSE_TERMS[response].key, info->responses[response]);
+    }
+    Amount rate = info->responses[RESPONSE_ERROR_RATE];
+    if (!reader->json.failed &&
+        (rate.is_parameter ? info->parameters.items[rate.parameter].minimum < 0 ||
+                                 info->parameters.items[rate.parameter].maximum > 1
+                           : rate.constant > 1)) {
+        const cJSON *item = json_file_member(reader->json.root, "error_rate");
+        json_file_fail(&reader->json, item ? item : reader->json.root,
+                       "\"error_rate\" must stay within 0 to 1");
+    }
+}
+
+static void read_training(Reader *reader) {
+    ModelInfo *info = &reader->manifest->info;
+    const cJSON *training = json_file_member(reader->json.root, "training");
+    if (!json_file_object(&reader->json, training, TRAINING_KEYS)) {
+        return;
+    }
+    const cJSON *list = json_file_member(training, "subjects");
+    info->training_subjects =
+        ARENA_ARRAY(reader->sources->arena, const char *, (size_t)cJSON_GetArraySize(list));
+    info->training_subject_count = 0;
+    for (const cJSON *item = json_file_elements(&reader->json, list); item; item = item->next) {
+        info->training_subjects[info->training_subject_count++] =
+            arena_string(reader->sources->arena, json_file_string(&reader->json, item, ""));
     }
 }
 
@@ -388,7 +430,8 @@ static void read_keys(Reader *reader) {
     read_mentions(reader, "special_cases", &manifest->special_cases);
     read_parameters(reader);
     read_learning(reader);
-    read_timing(reader);
+    read_responses(reader);
+    read_training(reader);
     read_schedule(reader);
     if (manifest->rule_files.count == 0) {
         json_file_fail(json, root, "\"rules\" must list at least one rule file");
@@ -460,9 +503,11 @@ bool manifest_read(Sources *sources, Manifest *manifest, Error *error) {
                                     .task = "classic",
                                     .trials = &usual_problem,
                                     .trial_count = 1},
-                           .ms_per_cycle = {.constant = DEFAULT_MS_PER_CYCLE},
                            .chunking = CHUNKING_AS_LOADED,
                            .chunking_parameter = NO_PARAMETER};
+    for (Response response = 0; response < RESPONSE_COUNT; response++) {
+        manifest->info.responses[response].constant = RESPONSE_TERMS[response].usual;
+    }
     return read_file(sources, sources->root, 0, manifest, error);
 }
 

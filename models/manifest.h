@@ -22,7 +22,6 @@ typedef struct {
     ModelInfo info; /* but for its sources */
     MentionList rule_files, special_cases, plays;
     Schedule schedule;
-    Amount base_ms, ms_per_cycle;
     Chunking chunking;
     int chunking_parameter; /* if not NO_PARAMETER, it decides */
 } Manifest;

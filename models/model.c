@@ -105,6 +105,25 @@ const ModelInfo *model_info(const Model *model) {
     return &model->manifest.info;
 }
 
+int model_add_response(Model *model, Response response) {
+    ModelInfo *info = &model->manifest.info;
+    Amount *amount = &info->responses[response];
+    int index = amount->is_parameter
+                    ? amount->parameter
+                    : parameter_find(&info->parameters, RESPONSE_TERMS[response].parameter.name);
+    if (index != NO_PARAMETER || info->parameters.count == MAX_PARAMETERS) {
+        return index;
+    }
+    index = info->parameters.count++;
+    Parameter *parameter = &info->parameters.items[index];
+    *parameter = RESPONSE_TERMS[response].parameter;
+    if (response != RESPONSE_LOG_TIME_SD || amount->constant > 0) {
+        parameter->initial = fmin(fmax(amount->constant, parameter->minimum), parameter->maximum);
+    }
+    *amount = (Amount){.is_parameter = true, .parameter = index};
+    return index;
+}
+
 bool model_plays(const Model *model, const Task *task, Error *error) {
     const MentionList *plays = &model->manifest.plays;
     const TaskInfo *info = task_info(task);

@@ -4,7 +4,7 @@
 #define SUBTOWER_MODELS_MODEL_H
 
 #include "engine/decide/event.h"
-#include "models/parameters.h"
+#include "models/response.h"
 #include "tasks/task.h"
 
 typedef struct Model Model;
@@ -69,7 +69,17 @@ typedef struct {
     int source_count;
     const char *warnings; /* about its rules, a line or more for each; usually empty */
     ParameterList parameters;
+    Amount responses[RESPONSE_COUNT];
+
+    /* Whom its defaults were estimated on, as protocol_fingerprint knows them; usually nobody. */
+    const char **training_subjects;
+    int training_subject_count;
 } ModelInfo;
+
+/* Gives the model a parameter that stands for a response term, unless one does already or has the
+ * term's name. Its default leaves the model as it is. Returns its index, or NO_PARAMETER if there
+ * is no room. This is the one change to an open model: make it before the model is shared. */
+int model_add_response(Model *model, Response response);
 
 const ModelInfo *model_info(const Model *model);
 

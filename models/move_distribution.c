@@ -2,26 +2,38 @@
 
 #include <math.h>
 
-void move_distribution_add(MoveDistribution *distribution, const Move *move, double weight) {
+static Taped probability_of(const MoveCandidate *candidate) {
+    return (Taped){candidate->probability, candidate->origin};
+}
+
+static MoveCandidate candidate_of(const Move *move, Taped probability) {
+    return (MoveCandidate){*move, probability.value, probability.origin};
+}
+
+void move_distribution_add(MoveDistribution *distribution, Tape *tape, const Move *move,
+                           Taped weight) {
     for (size_t i = 0; i < distribution->count; i++) {
-        if (move_equal(&distribution->items[i].move, move)) {
-            distribution->items[i].probability += weight;
+        MoveCandidate *candidate = &distribution->items[i];
+        if (move_equal(&candidate->move, move)) {
+            *candidate = candidate_of(move, tape_add(tape, probability_of(candidate), weight));
             return;
         }
     }
-    ARRAY_PUSH(*distribution, (MoveCandidate){*move, weight});
+    ARRAY_PUSH(*distribution, candidate_of(move, weight));
 }
 
-bool move_distribution_normalise(MoveDistribution *distribution) {
-    double total = 0;
+bool move_distribution_normalise(MoveDistribution *distribution, Tape *tape) {
+    Taped total = {0};
     for (size_t i = 0; i < distribution->count; i++) {
-        total += distribution->items[i].probability;
+        total = tape_add(tape, total, probability_of(&distribution->items[i]));
     }
-    if (total <= 0 || !isfinite(total)) {
+    if (total.value <= 0 || !isfinite(total.value)) {
         return false;
     }
     for (size_t i = 0; i < distribution->count; i++) {
-        distribution->items[i].probability /= total;
+        MoveCandidate *candidate = &distribution->items[i];
+        *candidate =
+            candidate_of(&candidate->move, tape_divide(tape, probability_of(candidate), total));
     }
     return true;
 }
@@ -52,11 +64,11 @@ Move move_distribution_choose(const MoveDistribution *distribution, MoveChoice c
     return draw(distribution, choice == CHOOSE_LIKELIEST ? highest - rounding : 0, random);
 }
 
-double deliberation_probability(const Deliberation *deliberation, const Move *move) {
+Taped deliberation_probability(const Deliberation *deliberation, const Move *move) {
     for (int i = 0; i < deliberation->candidate_count; i++) {
         if (move_equal(&deliberation->candidates[i].move, move)) {
-            return deliberation->candidates[i].probability;
+            return probability_of(&deliberation->candidates[i]);
         }
     }
-    return 0;
+    return UNTAPED(0);
 }

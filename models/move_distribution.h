@@ -8,10 +8,11 @@
 typedef ARRAY(MoveCandidate) MoveDistribution;
 
 /* Adds to the move's weight. */
-void move_distribution_add(MoveDistribution *distribution, const Move *move, double weight);
+void move_distribution_add(MoveDistribution *distribution, Tape *tape, const Move *move,
+                           Taped weight);
 
 /* Scales the weights to sum to 1, or returns false if they sum to 0 or overflow. */
-bool move_distribution_normalise(MoveDistribution *distribution);
+bool move_distribution_normalise(MoveDistribution *distribution, Tape *tape);
 
 /* Draws a move, or takes the likeliest, drawing only among equals. */
 Move move_distribution_choose(const MoveDistribution *distribution, MoveChoice choice,

@@ -26,14 +26,9 @@ Symbol output_link_new_command(const Agent *agent) {
 }
 
 /* NAN unless the symbol is a number of 0 or more. */
-static double amount_of(const Agent *agent, Symbol symbol) {
-    if (!symbol) {
-        return NAN;
-    }
-    Value value = agent_value(agent, symbol);
-    double number = value.kind == VALUE_FLOAT ? value.real : NAN;
-    number = value.kind == VALUE_INTEGER ? (double)value.integer : number;
-    return isfinite(number) && number >= 0 ? number : NAN;
+static Taped amount_of(const Agent *agent, Symbol symbol) {
+    Taped number = agent_number(agent, symbol);
+    return isfinite(number.value) && number.value >= 0 ? number : UNTAPED(NAN);
 }
 
 /* Blames the rule that made the element, if one did. */
@@ -50,13 +45,13 @@ static bool read_option(const InputLink *link, const Agent *agent, WmeInfo optio
                         MoveCommand *command, MoveDistribution *options, Error *error) {
     Move move = {0};
     Naming naming = input_link_named_move(link, agent, option.value, &move);
-    double weight = amount_of(agent, agent_lookup(agent, option.value, "weight"));
-    if (naming == NAMES_NO_MOVE || isnan(weight)) {
+    Taped weight = amount_of(agent, agent_lookup(agent, option.value, "weight"));
+    if (naming == NAMES_NO_MOVE || isnan(weight.value)) {
         return malformed(agent, option.rule,
                          "has an ^option without a move, or without a ^weight of 0 or more", error);
     }
     command->legal = command->legal && naming == NAMES_LEGAL_MOVE;
-    move_distribution_add(options, &move, weight);
+    move_distribution_add(options, agent_tape(agent), &move, weight);
     return true;
 }
 
@@ -66,18 +61,20 @@ static bool read_element(const InputLink *link, const Agent *agent, WmeInfo elem
         return read_option(link, agent, element, command, options, error);
     }
     if (symbol_is(agent, element.attribute, "cost-ms")) {
-        command->cost_ms += amount_of(agent, element.value);
+        command->cost_ms =
+            tape_add(agent_tape(agent), command->cost_ms, amount_of(agent, element.value));
     } else if (symbol_is(agent, element.attribute, "pace")) {
-        command->pace *= amount_of(agent, element.value);
+        command->pace =
+            tape_multiply(agent_tape(agent), command->pace, amount_of(agent, element.value));
     }
-    return isfinite(command->cost_ms + command->pace) ||
+    return isfinite(command->cost_ms.value + command->pace.value) ||
            malformed(agent, element.rule, "needs a number of 0 or more for ^cost-ms and ^pace",
                      error);
 }
 
 bool output_link_read_command(const InputLink *link, const Agent *agent, Symbol id,
                               MoveCommand *command, MoveDistribution *options, Error *error) {
-    *command = (MoveCommand){.legal = true, .pace = 1};
+    *command = (MoveCommand){.legal = true, .pace = UNTAPED(1)};
     RuleId author = 0;
     WmeId wme = symbol_is_identifier(id) ? agent_next_wme(agent, id, 0) : 0;
     for (; wme; wme = agent_next_wme(agent, id, wme)) {
@@ -88,7 +85,7 @@ bool output_link_read_command(const InputLink *link, const Agent *agent, Symbol 
         }
     }
     if (options->count > 0) {
-        return move_distribution_normalise(options) ||
+        return move_distribution_normalise(options, agent_tape(agent)) ||
                malformed(agent, author, "has no ^option with a ^weight above 0", error);
     }
     Naming naming = input_link_named_move(link, agent, id, &command->move);

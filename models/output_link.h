@@ -8,7 +8,7 @@
 typedef struct {
     bool legal; /* it names a legal move, or has options and they all do */
     Move move;  /* unless it has options */
-    double cost_ms, pace;
+    Taped cost_ms, pace;
 } MoveCommand;
 
 /* Returns the oldest ^move command that has no ^status yet, or NO_SYMBOL. */

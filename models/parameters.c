@@ -10,7 +10,7 @@
 #include <strings.h>
 
 ParameterValues parameters_default(const ParameterList *parameters) {
-    ParameterValues values = {{0}};
+    ParameterValues values = {0};
     for (int i = 0; i < parameters->count; i++) {
         values.values[i] = parameters->items[i].initial;
     }
@@ -157,4 +157,63 @@ bool parameters_assign(ParameterValues *values, const ParameterList *parameters,
     bool ok = parameters_set_text(values, parameters, name, equals + 1, error);
     free(name);
     return ok;
+}
+
+/* ---- Scales ---- */
+
+const char *const SCALE_NAMES[] = {"linear", "log", "logit", NULL};
+
+ParameterScale parameter_scale(const Parameter *parameter) {
+    if (parameter->scale != SCALE_USUAL) {
+        return parameter->scale;
+    }
+    if (parameter->type != PARAMETER_NUMBER || parameter->minimum < 0) {
+        return SCALE_LINEAR;
+    }
+    return parameter->maximum <= 1 ? SCALE_LOGIT : SCALE_LOG;
+}
+
+double parameter_inside(const Parameter *parameter, double value) {
+    double step = fmin((parameter->maximum - parameter->minimum) / 10, fmax(fabs(value) / 10, 1));
+    return value + step * ((value <= parameter->minimum) - (value >= parameter->maximum));
+}
+
+double parameter_to_scale(const Parameter *parameter, double value) {
+    const double very_near = 1e-5;
+    double share = (value - parameter->minimum) / (parameter->maximum - parameter->minimum);
+    switch (parameter_scale(parameter)) {
+    case SCALE_LOG:
+        return log(value > 0 ? value : very_near * parameter_inside(parameter, parameter->initial));
+    case SCALE_LOGIT:
+        share = fmin(fmax(share, very_near), 1 - very_near);
+        return log(share / (1 - share));
+    default:
+        return value;
+    }
+}
+
+double parameter_from_scale(const Parameter *parameter, double scaled) {
+    ParameterScale scale = parameter_scale(parameter);
+    double width = parameter->maximum - parameter->minimum;
+    double value = scale == SCALE_LOG     ? exp(scaled)
+                   : scale == SCALE_LOGIT ? parameter->minimum + width / (1 + exp(-scaled))
+                                          : scaled;
+    return fmin(fmax(value, parameter->minimum), parameter->maximum);
+}
+
+double parameter_stretch(const Parameter *parameter, double value) {
+    double above = value - parameter->minimum;
+    double below = parameter->maximum - value;
+    ParameterScale scale = parameter_scale(parameter);
+    if (above <= 0 || below <= 0) {
+        return 0;
+    }
+    return scale == SCALE_LOG ? value : scale == SCALE_LOGIT ? above * below / (above + below) : 1;
+}
+
+double parameter_scale_unit(const Parameter *parameter) {
+    double quarter = (parameter->maximum - parameter->minimum) / 4;
+    return parameter_scale(parameter) == SCALE_LINEAR
+               ? fmin(fmax(fabs(parameter->initial), 1), quarter)
+               : 1;
 }

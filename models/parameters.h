@@ -4,6 +4,7 @@
 #define SUBTOWER_MODELS_PARAMETERS_H
 
 #include "base/error.h"
+#include "base/tape.h"
 
 enum { MAX_PARAMETERS = 64, NO_PARAMETER = -1 };
 
@@ -14,6 +15,12 @@ typedef enum {
     PARAMETER_CHOICE,  /* its value is an index into `choices` */
 } ParameterType;
 
+/* On which a number is searched, compared between groups, and normal over people. */
+typedef enum { SCALE_LINEAR, SCALE_LOG, SCALE_LOGIT, SCALE_USUAL } ParameterScale;
+
+/* "linear", "log" and "logit", and then null. */
+extern const char *const SCALE_NAMES[];
+
 typedef struct {
     const char *name;
     const char *description;
@@ -22,6 +29,8 @@ typedef struct {
     double minimum, maximum; /* inclusive, and filled in for every type */
     const char **choices;
     int choice_count;
+    bool free; /* `estimate` takes it unless told which to take */
+    ParameterScale scale;
 } Parameter;
 
 typedef struct {
@@ -32,6 +41,7 @@ typedef struct {
 /* A value for each parameter, in the order of the list. Copy it freely. */
 typedef struct {
     double values[MAX_PARAMETERS];
+    uint32_t origins[MAX_PARAMETERS]; /* on a tape, for those that are being estimated */
 } ParameterValues;
 
 ParameterValues parameters_default(const ParameterList *parameters);
@@ -62,5 +72,23 @@ void parameter_print_value(const Parameter *parameter, double value, Text *out);
 
 /* Adds "0 to 1", "true or false" or "off, bottom-up or all-goals". */
 void parameter_print_range(const Parameter *parameter, Text *out);
+
+/* ---- Scales ---- */
+
+/* SCALE_USUAL is the logit within 0 to 1, the logarithm from 0 up, and otherwise linear. */
+ParameterScale parameter_scale(const Parameter *parameter);
+
+/* The value, or if that is on a bound, one a little inside it. */
+double parameter_inside(const Parameter *parameter, double value);
+
+/* A bound that the scale cannot reach counts as very near it; what lies beyond one is put on it. */
+double parameter_to_scale(const Parameter *parameter, double value);
+double parameter_from_scale(const Parameter *parameter, double scaled);
+
+/* The derivative of parameter_from_scale, where it gives this value. */
+double parameter_stretch(const Parameter *parameter, double value);
+
+/* A sizeable difference on the scale: 1, unless it is linear. */
+double parameter_scale_unit(const Parameter *parameter);
 
 #endif

@@ -19,6 +19,8 @@ typedef ARRAY(const char *) Lines;
 typedef struct {
     Deliberation result; /* but for its pointers */
     Counters at_start;
+    Random random_at_start; /* the agent's */
+    Taped cost_ms, pace;
     uint64_t special_firings_at_start;
     Symbol command;
     MoveDistribution candidates;
@@ -117,10 +119,11 @@ static size_t choose(void *context, uint32_t depth, const Candidate *candidates,
     turn->candidates.count = 0;
     for (size_t i = 0; i < count; i++) {
         operator_move(player, &candidates[i], &move);
-        move_distribution_add(&turn->candidates, &move, candidates[i].probability);
+        move_distribution_add(&turn->candidates, player->options.tape, &move,
+                              (Taped){candidates[i].probability, candidates[i].origin});
     }
     operator_move(player, &candidates[drawn], &turn->chosen);
-    if (!move_distribution_normalise(&turn->candidates) ||
+    if (!move_distribution_normalise(&turn->candidates, player->options.tape) ||
         player->options.choice == CHOOSE_SAMPLE) {
         return drawn;
     }
@@ -155,6 +158,7 @@ Player *player_new(const Model *model, const PlayerOptions *options) {
     player->agent = agent_clone(model->agent);
     player->random = random_from_seed(random_derive_seed(options->seed, "player"));
     agent_seed(player->agent, options->seed);
+    agent_record_arithmetic(player->agent, options->tape);
     start_listening(player);
     ParameterValues defaults = parameters_default(&model->manifest.info.parameters);
     player_set_values(player, options->values ? options->values : &defaults);
@@ -205,6 +209,16 @@ void player_free(Player *player) {
     text_free(&turn->emitted);
     arena_free(&turn->lines);
     free(player);
+}
+
+void player_redraw(Player *player, uint64_t seed) {
+    player->options.choice = CHOOSE_SAMPLE;
+    player->random = random_from_seed(random_derive_seed(seed, "player"));
+    agent_seed(player->agent, seed);
+}
+
+Taped player_response(const Player *player, Response response) {
+    return amount_taped(player->model->manifest.info.responses[response], &player->values);
 }
 
 Agent *player_agent(Player *player) {
@@ -284,6 +298,9 @@ static void open_turn(Player *player, const LastMove *last) {
     Turn *turn = &player->turn;
     turn->result = (Deliberation){.depth = 1, .pace = 1, .predicted_ms = NAN};
     turn->at_start = agent_counters(player->agent);
+    turn->random_at_start = agent_random(player->agent);
+    turn->cost_ms = UNTAPED(0);
+    turn->pace = UNTAPED(1);
     turn->special_firings_at_start = special_firings(player);
     turn->command = NO_SYMBOL;
     turn->failed = false;
@@ -337,7 +354,7 @@ bool player_carry_out(Player *player, const Move *move, double time_ms, Error *e
     LastMove last = {.move = *move,
                      .own = result->ending == ENDED_WITH_MOVE && move_equal(&result->move, move),
                      .time_ms = time_ms,
-                     .predicted_ms = result->predicted_ms,
+                     .predicted_ms = {result->predicted_ms, result->predicted_origin},
                      .cycles = result->cycles};
     if (player->turn.command) {
         output_link_answer(player->agent, player->turn.command, "complete");
@@ -354,7 +371,6 @@ bool player_carry_out(Player *player, const Move *move, double time_ms, Error *e
 /* ---- Deliberating ---- */
 
 static void update_counts(Player *player) {
-    const Manifest *manifest = &player->model->manifest;
     Turn *turn = &player->turn;
     Deliberation *result = &turn->result;
     Counters now = agent_counters(player->agent);
@@ -367,29 +383,48 @@ static void update_counts(Player *player) {
     if (player->options.cycles == CYCLES_1989) {
         result->cycles += 2 * result->impasses + 1;
     }
-    double thinking_ms = amount_value(manifest->ms_per_cycle, &player->values) * result->cycles;
-    result->predicted_ms = result->pace * (amount_value(manifest->base_ms, &player->values) +
-                                           thinking_ms + result->cost_ms);
+    Taped terms[RESPONSE_COUNT];
+    for (Response response = 0; response < RESPONSE_COUNT; response++) {
+        terms[response] = player_response(player, response);
+    }
+    Taped predicted =
+        response_time_ms(player->options.tape, terms, result->cycles, turn->cost_ms, turn->pace);
+    result->predicted_ms = predicted.value;
+    result->predicted_origin = predicted.origin;
+}
+
+/* A choice among the candidates takes one random number; any other was for something else. */
+static bool drew_other_lots(const Player *player, bool among_candidates) {
+    Random expected = player->turn.random_at_start;
+    if (among_candidates) {
+        random_next(&expected);
+    }
+    return agent_random(player->agent).state != expected.state;
 }
 
 static void accept_move(Player *player, Symbol id, const MoveCommand *command,
                         MoveDistribution *options) {
     Turn *turn = &player->turn;
     Move move = command->move;
+    bool among_candidates =
+        options->count == 0 && turn->candidates.count > 0 && move_equal(&turn->chosen, &move);
+    turn->result.by_hidden_chance = drew_other_lots(player, among_candidates);
     if (options->count > 0) {
         move = move_distribution_choose(options, player->options.choice, &player->random);
         MoveDistribution replaced = turn->candidates;
         turn->candidates = *options;
         *options = replaced;
-    } else if (turn->candidates.count == 0 || !move_equal(&turn->chosen, &move)) {
+    } else if (!among_candidates) {
         turn->candidates.count = 0;
-        move_distribution_add(&turn->candidates, &move, 1);
+        move_distribution_add(&turn->candidates, NULL, &move, UNTAPED(1));
     }
     turn->command = id;
     turn->result.ending = ENDED_WITH_MOVE;
     turn->result.move = move;
-    turn->result.cost_ms = command->cost_ms;
-    turn->result.pace = command->pace;
+    turn->cost_ms = command->cost_ms;
+    turn->pace = command->pace;
+    turn->result.cost_ms = command->cost_ms.value;
+    turn->result.pace = command->pace.value;
 }
 
 static bool take_commands(Player *player, Error *error) {

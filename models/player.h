@@ -29,6 +29,7 @@ typedef struct {
     uint64_t seed;
     MoveChoice choice;
     CycleCount cycles;
+    Tape *tape;   /* null, or where arithmetic on the values that have origins is recorded */
     bool explain; /* fill in `goals`, `learned` and `written`, at some cost in speed */
 } PlayerOptions;
 
@@ -37,6 +38,12 @@ Player *player_new(const Model *model, const PlayerOptions *options);
 /* Returns an independent copy, at any point: chunks, random state and board included. */
 Player *player_clone(const Player *player);
 void player_free(Player *player);
+
+/* From now on it makes other chance choices than it would have, and samples its moves. */
+void player_redraw(Player *player, uint64_t seed);
+
+/* One of the model's response terms, at the player's values. */
+Taped player_response(const Player *player, Response response);
 
 /* Takes effect at once. A clone given other values is a replay that diverges from here. */
 void player_set_values(Player *player, const ParameterValues *values);
@@ -56,6 +63,7 @@ typedef enum {
 typedef struct {
     Move move;
     double probability;
+    uint32_t origin; /* of the probability, on the tape */
 } MoveCandidate;
 
 /* What the model did about one move. Its pointers last until the player next changes. */
@@ -78,8 +86,13 @@ typedef struct {
     bool special_case;    /* a special-case rule fired: the move counts against the model */
     const char *rule;     /* the rule or chunk that proposed the move's operator; may be empty */
 
-    /* predicted_ms = pace * (the manifest's base + its ms per cycle * cycles + cost_ms) */
+    /* As models/response.h relates them. */
     double predicted_ms, cost_ms, pace;
+    uint32_t predicted_origin; /* on the tape */
+
+    /* Chance had a part that the candidates' probabilities do not show: another run from the same
+     * point might give other candidates. */
+    bool by_hidden_chance;
 
     /* The command's ^emit values as a JSON object: null without a move, and empty without any. */
     const char *emitted;
@@ -100,7 +113,7 @@ typedef struct {
 bool player_deliberate(Player *player, Deliberation *deliberation, Error *error);
 
 /* The probability that the model gave to a move; 0 if it was no candidate. */
-double deliberation_probability(const Deliberation *deliberation, const Move *move);
+Taped deliberation_probability(const Deliberation *deliberation, const Move *move);
 
 /* Makes a move in the world, the model's or the subject's, and shows it to the agent. `time_ms`
  * is NAN if unknown. An illegal move is refused and changes nothing. */

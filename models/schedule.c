@@ -7,6 +7,11 @@ double amount_value(Amount amount, const ParameterValues *values) {
     return amount.is_parameter ? values->values[amount.parameter] : amount.constant;
 }
 
+Taped amount_taped(Amount amount, const ParameterValues *values) {
+    return (Taped){amount_value(amount, values),
+                   amount.is_parameter ? values->origins[amount.parameter] : 0};
+}
+
 static bool counts_passed(const Milestone *milestone, const ParameterValues *values,
                           const ProtocolPosition *position) {
     double trial = fmax(1, amount_value(milestone->trial, values));

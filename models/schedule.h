@@ -17,6 +17,7 @@ typedef struct {
 } Amount;
 
 double amount_value(Amount amount, const ParameterValues *values);
+Taped amount_taped(Amount amount, const ParameterValues *values);
 
 /* A point in a protocol. It is passed once all its parts hold; a zeroed one, from the start. */
 typedef struct {

@@ -137,7 +137,8 @@ static Deliberation consult_baseline(Session *session) {
     size_t count = session->tied.count;
     session->candidates.count = 0;
     for (size_t i = 0; i < count; i++) {
-        ARRAY_PUSH(session->candidates, (MoveCandidate){session->tied.items[i], 1 / (double)count});
+        ARRAY_PUSH(session->candidates,
+                   (MoveCandidate){session->tied.items[i], 1 / (double)count, 0});
     }
     Deliberation deliberation = {.ending = count ? ENDED_WITH_MOVE : ENDED_GIVING_UP,
                                  .candidates = session->candidates.items,
@@ -145,6 +146,29 @@ static Deliberation consult_baseline(Session *session) {
                                  .predicted_ms = NAN};
     if (count) {
         deliberation.move = session->tied.items[random_below(&session->random, count)];
+    }
+    return deliberation;
+}
+
+/* Under a model's own error rate every legal move is a candidate, and a free run may slip. */
+static Deliberation allow_for_errors(Session *session, const Deliberation *intended) {
+    Deliberation deliberation = *intended;
+    double rate = session->player ? player_response(session->player, RESPONSE_ERROR_RATE).value : 0;
+    if (rate <= 0 || session->without_errors || intended->ending != ENDED_WITH_MOVE) {
+        return deliberation;
+    }
+    MoveList *legal = &session->legal;
+    task_legal_moves(session->situation.task, &session->situation.state, legal);
+    session->candidates.count = 0;
+    for (size_t i = 0; i < legal->count; i++) {
+        Taped own = UNTAPED(deliberation_probability(intended, &legal->items[i]).value);
+        double mixed = response_probability(NULL, own, UNTAPED(rate), (int)legal->count).value;
+        ARRAY_PUSH(session->candidates, (MoveCandidate){legal->items[i], mixed, 0});
+    }
+    deliberation.candidates = session->candidates.items;
+    deliberation.candidate_count = (int)legal->count;
+    if (session->source != MOVES_RECORDED && random_unit(&session->random) < rate) {
+        deliberation.move = legal->items[random_below(&session->random, legal->count)];
     }
     return deliberation;
 }
@@ -183,7 +207,7 @@ static SessionMove find_move(Session *session, const Deliberation *deliberation)
         move.made = true;
         add_noise(session, &move);
     }
-    move.probability = deliberation_probability(deliberation, &move.move);
+    move.probability = deliberation_probability(deliberation, &move.move).value;
     move.matched =
         has_move && !deliberation->special_case && move_equal(&deliberation->move, &move.move);
     return move;
@@ -198,7 +222,8 @@ double noise_factor(Random *random, double log_sd) {
 
 bool session_conclude(Session *session, const Deliberation *deliberation, Error *error) {
     assert(session->in_trial);
-    SessionMove move = find_move(session, deliberation);
+    Deliberation erring = allow_for_errors(session, deliberation);
+    SessionMove move = find_move(session, &erring);
     if (move.made && !task_apply(session->situation.task, &move.after, &move.move, error)) {
         return false;
     }

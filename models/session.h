@@ -71,6 +71,7 @@ struct Session {
     MoveNoise noise;
     Random random; /* for a baseline's ties, and for noise */
     bool stops_at_loops;
+    bool without_errors; /* leave out the model's error rate */
     SessionObserver observer;
 
     /* Read these at will. */

@@ -1,5 +1,5 @@
-#include "analysis/estimate/estimate.h"
 #include "analysis/fit/study.h"
+#include "analysis/onset/subject.h"
 #include "base/file.h"
 #include "base/random.h"
 #include "cli/command.h"

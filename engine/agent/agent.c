@@ -43,6 +43,10 @@ Settings *agent_settings(Agent *agent) {
     return &agent->kernel.settings;
 }
 
+Random agent_random(const Agent *agent) {
+    return agent->kernel.random;
+}
+
 void agent_seed(Agent *agent, uint64_t seed) {
     agent->kernel.random = random_from_seed(seed);
 }

@@ -8,6 +8,7 @@
 #ifndef SUBTOWER_AGENT_AGENT_H
 #define SUBTOWER_AGENT_AGENT_H
 
+#include "base/random.h"
 #include "engine/decide/event.h"
 
 #include <stdatomic.h>
@@ -27,6 +28,7 @@ bool agent_reset(Agent *agent, Error *error);
 
 Settings *agent_settings(Agent *agent);
 void agent_seed(Agent *agent, uint64_t seed);
+Random agent_random(const Agent *agent);
 
 /* The listener is borrowed until it is removed; its `events` are read when it is added and each
  * time a run starts. */

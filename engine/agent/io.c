@@ -19,6 +19,22 @@ Symbol agent_float(Agent *agent, double real) {
     return symbols_intern(&agent->kernel.memory.symbols, (Value){VALUE_FLOAT, .real = real});
 }
 
+void agent_record_arithmetic(Agent *agent, Tape *tape) {
+    agent->kernel.memory.tape = tape;
+}
+
+Tape *agent_tape(const Agent *agent) {
+    return agent->kernel.memory.tape;
+}
+
+Symbol agent_taped_float(Agent *agent, Taped number) {
+    return symbols_float(&agent->kernel.memory.symbols, number);
+}
+
+Taped agent_number(const Agent *agent, Symbol symbol) {
+    return symbols_number(&agent->kernel.memory.symbols, symbol);
+}
+
 Symbol agent_constant(Agent *agent, const char *string) {
     return symbols_pin(&agent->kernel.memory.symbols, agent_string(agent, string));
 }

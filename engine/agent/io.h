@@ -6,12 +6,22 @@
 #ifndef SUBTOWER_AGENT_IO_H
 #define SUBTOWER_AGENT_IO_H
 
+#include "base/tape.h"
 #include "engine/agent/agent.h"
 #include "engine/syntax/production.h"
 
 Symbol agent_string(Agent *agent, const char *string);
 Symbol agent_integer(Agent *agent, int64_t integer);
 Symbol agent_float(Agent *agent, double real);
+
+/* From now on, the rules' arithmetic on numbers that have an origin, and their comparisons of them,
+ * go on the tape. It must outlive the agent and its clones, which must stay on one thread. */
+void agent_record_arithmetic(Agent *agent, Tape *tape);
+Tape *agent_tape(const Agent *agent);
+Symbol agent_taped_float(Agent *agent, Taped number);
+
+/* An integer or a float, with its origin; NaN for any other symbol. */
+Taped agent_number(const Agent *agent, Symbol symbol);
 
 /* Like agent_string, but never reclaimed, not even by a reset. */
 Symbol agent_constant(Agent *agent, const char *string);

@@ -3,18 +3,20 @@
 
 #include <math.h>
 
-static double numeric_value(const Kernel *kernel, uint32_t wme) {
-    double sum = 0;
+static Taped numeric_value(const Kernel *kernel, uint32_t wme) {
+    const Memory *memory = &kernel->memory;
+    Taped sum = {0};
     uint32_t count = 0;
-    for (uint32_t at = wme_at(&kernel->memory, wme)->first_other; at;
-         at = preference_at(kernel, at)->next) {
+    for (uint32_t at = wme_at(memory, wme)->first_other; at; at = preference_at(kernel, at)->next) {
         if (preference_is_numeric(kernel, preference_at(kernel, at))) {
-            Value value = memory_value(&kernel->memory, preference_at(kernel, at)->referent);
-            sum += value.kind == VALUE_FLOAT ? value.real : (double)value.integer;
+            sum = tape_add(memory->tape, sum,
+                           symbols_number(&memory->symbols, preference_at(kernel, at)->referent));
             count++;
         }
     }
-    return kernel->settings.average_numeric_preferences && count ? sum / count : sum;
+    return kernel->settings.average_numeric_preferences && count
+               ? tape_divide(memory->tape, sum, UNTAPED(count))
+               : sum;
 }
 
 static uint32_t proposer_of(const Kernel *kernel, size_t contender) {
@@ -35,46 +37,66 @@ static size_t end_of_list(const Kernel *kernel, bool first) {
 }
 
 /* In proportion to the chance of being chosen, before any exploration. */
-static double weight_of(const Settings *settings, double value, double best, bool is_at_end) {
-    switch (settings->policy) {
+static Taped weight_of(const Kernel *kernel, Taped value, Taped best, bool is_at_end) {
+    Tape *tape = kernel->memory.tape;
+    switch (kernel->settings.policy) {
     case CHOOSE_SOFTMAX:
-        return value > 0 ? value : 0;
+        return tape_apply(tape, TAPE_GREATEST, UNTAPED(0), value);
     case CHOOSE_BOLTZMANN:
-        return exp((value - best) / settings->temperature);
+        return tape_function(tape, TAPE_EXP,
+                             tape_divide(tape, tape_subtract(tape, value, best),
+                                         UNTAPED(kernel->settings.temperature)));
     case CHOOSE_EPSILON_GREEDY:
-        return value == best;
+        return UNTAPED(tape_compare(tape, value, best) == 0);
     default:
-        return is_at_end;
+        return UNTAPED(is_at_end);
+    }
+}
+
+static void set_probability(Candidate *candidate, Taped probability) {
+    candidate->probability = probability.value;
+    candidate->origin = probability.origin;
+}
+
+/* Turns the weights, which stand in the place of the probabilities, into those. */
+static void share_out(Kernel *kernel, Taped total) {
+    Tape *tape = kernel->memory.tape;
+    double count = (double)kernel->work.candidates.count;
+    bool weighted = tape_compare(tape, total, UNTAPED(0)) > 0 && isfinite(total.value);
+    double exploration =
+        kernel->settings.policy == CHOOSE_EPSILON_GREEDY ? kernel->settings.epsilon : 0;
+    for (size_t i = 0; i < kernel->work.candidates.count; i++) {
+        Candidate *candidate = &kernel->work.candidates.items[i];
+        Taped weight = {candidate->probability, candidate->origin};
+        Taped share = weighted ? tape_divide(tape, weight, total) : UNTAPED(1 / count);
+        set_probability(candidate,
+                        tape_add(tape, tape_multiply(tape, UNTAPED(1 - exploration), share),
+                                 UNTAPED(exploration / count)));
     }
 }
 
 void choice_weigh(Kernel *kernel) {
     Workspace *work = &kernel->work;
-    size_t count = work->contenders.count;
-    double best = -INFINITY;
+    Tape *tape = kernel->memory.tape;
+    Taped best = UNTAPED(-INFINITY);
     work->candidates.count = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < work->contenders.count; i++) {
         uint32_t wme = work->contenders.items[i];
-        double value = numeric_value(kernel, wme);
-        ARRAY_PUSH(work->candidates,
-                   (Candidate){wme_at(&kernel->memory, wme)->fields[FIELD_VALUE], value, 0});
-        best = fmax(best, value);
+        Taped value = numeric_value(kernel, wme);
+        ARRAY_PUSH(work->candidates, (Candidate){wme_at(&kernel->memory, wme)->fields[FIELD_VALUE],
+                                                 value.value, 0, value.origin});
+        best = i ? tape_apply(tape, TAPE_GREATEST, best, value) : value;
     }
-    Candidate *candidates = work->candidates.items;
     size_t end = end_of_list(kernel, kernel->settings.policy == CHOOSE_FIRST);
-    double total = 0;
-    for (size_t i = 0; i < count; i++) {
-        candidates[i].probability =
-            weight_of(&kernel->settings, candidates[i].value, best, i == end);
-        total += candidates[i].probability;
+    Taped total = {0};
+    for (size_t i = 0; i < work->candidates.count; i++) {
+        Candidate *candidate = &work->candidates.items[i];
+        Taped weight =
+            weight_of(kernel, (Taped){candidate->value, candidate->origin}, best, i == end);
+        set_probability(candidate, weight);
+        total = tape_add(tape, total, weight);
     }
-    bool weighted = total > 0 && isfinite(total);
-    double exploration =
-        kernel->settings.policy == CHOOSE_EPSILON_GREEDY ? kernel->settings.epsilon : 0;
-    for (size_t i = 0; i < count; i++) {
-        double share = weighted ? candidates[i].probability / total : 1.0 / (double)count;
-        candidates[i].probability = (1 - exploration) * share + exploration / (double)count;
-    }
+    share_out(kernel, total);
 }
 
 uint32_t choice_make(Kernel *kernel, uint32_t level) {

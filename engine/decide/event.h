@@ -67,6 +67,7 @@ typedef struct {
     Symbol id;
     double value;       /* its numeric preferences, combined */
     double probability; /* of being chosen, under the agent's policy */
+    uint32_t origin;    /* of the probability, on the tape */
 } Candidate;
 
 /* How the world outside takes part in a run. Any function may be null. */

@@ -56,6 +56,9 @@ static bool call_function(Firing *firing, Term term, Datum *result) {
     }
     firing->call = call;
     done = done && function_call(firing, arguments, result);
+    if (UNLIKELY(firing->kernel->memory.tape != NULL) && done) {
+        function_tape(firing, arguments, result);
+    }
     firing->call = NULL;
     if (arguments != few) {
         free(arguments);

@@ -9,6 +9,7 @@
 /* A value in a calculation. Numbers are held as such, so that only final results are interned. */
 typedef struct {
     ValueKind kind;
+    uint32_t origin; /* of a float, on the tape */
     union {
         int64_t integer;
         double real;
@@ -35,7 +36,8 @@ static inline Datum datum_of(const Memory *memory, Symbol symbol) {
     if (kind == VALUE_STRING || kind == VALUE_IDENTIFIER) {
         return (Datum){kind, .symbol = symbol};
     }
-    return (Datum){kind, .integer = memory->symbols.constants.items[symbol_index(symbol)].integer};
+    const Constant *constant = &memory->symbols.constants.items[symbol_index(symbol)];
+    return (Datum){kind, constant->origin, .integer = constant->integer};
 }
 
 static inline Symbol datum_symbol(Memory *memory, Datum datum) {
@@ -43,7 +45,7 @@ static inline Symbol datum_symbol(Memory *memory, Datum datum) {
         return symbols_integer(&memory->symbols, datum.integer);
     }
     return datum.kind == VALUE_FLOAT
-               ? symbols_intern(&memory->symbols, (Value){VALUE_FLOAT, .real = datum.real})
+               ? symbols_float(&memory->symbols, (Taped){datum.real, datum.origin})
                : datum.symbol;
 }
 
@@ -65,6 +67,9 @@ bool function_signature(const Kernel *kernel, uint32_t number, Signature *signat
 
 /* Makes the call firing->call. Returns false, having reported why, if it fails. */
 bool function_call(Firing *firing, const Datum *arguments, Datum *result);
+
+/* Puts the call that has just been made on the tape, and gives its result an origin. */
+void function_tape(const Firing *firing, const Datum *arguments, Datum *result);
 
 /* Whether the function's value is a structure that it builds, rather than a thing it computes. */
 bool function_builds_structure(uint32_t number);

@@ -174,6 +174,10 @@ void memory_write_wme(const Memory *memory, uint32_t wme, Text *out) {
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 int memory_compare(const Memory *memory, Symbol a, Symbol b) {
+    if (UNLIKELY(memory->tape != NULL)) {
+        tape_compare(memory->tape, symbols_number(&memory->symbols, a),
+                     symbols_number(&memory->symbols, b));
+    }
     Value left = memory_value(memory, a);
     Value right = memory_value(memory, b);
     if (left.kind == VALUE_INTEGER && right.kind == VALUE_FLOAT) {

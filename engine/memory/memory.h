@@ -77,6 +77,7 @@ enum { LETTERS = 'Z' - 'A' + 1 };
 
 typedef struct {
     SymbolTable symbols;
+    Tape *tape; /* null unless arithmetic is being recorded; clones share it */
     POOL(Identifier) identifiers;
     POOL(Slot) slots;
     POOL(Wme) wmes;

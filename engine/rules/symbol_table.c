@@ -43,11 +43,11 @@ static void rehash(SymbolTable *table) {
     }
 }
 
-static Symbol find_hashed(const SymbolTable *table, Value value, uint64_t hash) {
+static Symbol find_hashed(const SymbolTable *table, Value value, uint32_t origin, uint64_t hash) {
     uint32_t index = *buckets_head(&table->buckets, hash);
     for (; index; index = table->constants.items[index].next_in_bucket) {
         const Constant *constant = &table->constants.items[index];
-        if (constant->hash == hash && constant->kind == value.kind &&
+        if (constant->hash == hash && constant->kind == value.kind && constant->origin == origin &&
             (value.kind == VALUE_STRING
                  ? strcmp(table->characters.items + constant->offset, value.string) == 0
                  : constant->integer == value.integer)) {
@@ -60,7 +60,7 @@ static Symbol find_hashed(const SymbolTable *table, Value value, uint64_t hash) 
 Symbol symbols_find(const SymbolTable *table, Value value) {
     value = canonical(value);
     return is_small(value) ? SMALL_INTEGER_SYMBOL(value.integer)
-                           : find_hashed(table, value, hash_value(value));
+                           : find_hashed(table, value, 0, hash_value(value));
 }
 
 static void store_string(SymbolTable *table, Constant *constant, const char *string) {
@@ -72,20 +72,17 @@ static void store_string(SymbolTable *table, Constant *constant, const char *str
     table->characters.count += length + 1;
 }
 
-Symbol symbols_intern(SymbolTable *table, Value value) {
-    if (is_small(value)) {
-        return SMALL_INTEGER_SYMBOL(value.integer);
-    }
+static Symbol intern(SymbolTable *table, Value value, uint32_t origin) {
     value = canonical(value);
-    uint64_t hash = hash_value(value);
-    Symbol found = find_hashed(table, value, hash);
+    uint64_t hash = hash_value(value) + hash_words(origin, 0, 0);
+    Symbol found = find_hashed(table, value, origin, hash);
     if (found) {
         return found;
     }
     uint32_t index = POOL_TAKE(table->constants);
     Constant *constant = &table->constants.items[index];
-    *constant =
-        (Constant){.kind = value.kind, .live = true, .hash = hash, .integer = value.integer};
+    *constant = (Constant){
+        .kind = value.kind, .live = true, .origin = origin, .hash = hash, .integer = value.integer};
     if (value.kind == VALUE_STRING) {
         store_string(table, constant, value.string);
     }
@@ -94,6 +91,14 @@ Symbol symbols_intern(SymbolTable *table, Value value) {
         rehash(table);
     }
     return INTERNED_SYMBOL(index);
+}
+
+Symbol symbols_intern(SymbolTable *table, Value value) {
+    return is_small(value) ? SMALL_INTEGER_SYMBOL(value.integer) : intern(table, value, 0);
+}
+
+Symbol symbols_float(SymbolTable *table, Taped number) {
+    return intern(table, (Value){VALUE_FLOAT, .real = number.value}, number.origin);
 }
 
 Symbol symbols_string(SymbolTable *table, const char *string) {
@@ -109,6 +114,15 @@ Value symbols_value(const SymbolTable *table, Symbol symbol) {
         return (Value){.kind = VALUE_STRING, .string = table->characters.items + constant->offset};
     }
     return (Value){.kind = constant->kind, .integer = constant->integer};
+}
+
+Taped symbols_number(const SymbolTable *table, Symbol symbol) {
+    ValueKind kind = symbols_kind(table, symbol);
+    if (kind == VALUE_FLOAT) {
+        const Constant *constant = &table->constants.items[symbol_index(symbol)];
+        return (Taped){constant->real, constant->origin};
+    }
+    return UNTAPED(kind == VALUE_INTEGER ? (double)symbols_value(table, symbol).integer : NAN);
 }
 
 Symbol symbols_pin(SymbolTable *table, Symbol symbol) {

@@ -1,11 +1,15 @@
 /* Interned constants: strings, floats and integers too wide to be held in a symbol.
- * Those that rules mention are pinned; the others are swept when nothing marks them. */
+ * Those that rules mention are pinned; the others are swept when nothing marks them.
+ *
+ * While a tape runs, floats of different origins are different symbols, even if they are equal. So
+ * an origin goes wherever its number goes: into elements, preferences, results and chunks. */
 #ifndef SUBTOWER_RULES_SYMBOL_TABLE_H
 #define SUBTOWER_RULES_SYMBOL_TABLE_H
 
 #include "base/array.h"
 #include "base/buckets.h"
 #include "base/pool.h"
+#include "base/tape.h"
 #include "engine/rules/symbol.h"
 #include "engine/syntax/production.h"
 
@@ -36,6 +40,7 @@ typedef struct {
     uint32_t next_in_bucket;
     uint8_t kind; /* a ValueKind */
     bool live, pinned, marked;
+    uint32_t origin; /* of a float, on the tape */
     uint64_t hash;
     union {
         int64_t integer;
@@ -63,6 +68,8 @@ Symbol symbols_string(SymbolTable *table, const char *string);
 /* Interns a string, integer or float. */
 Symbol symbols_intern(SymbolTable *table, Value value);
 
+Symbol symbols_float(SymbolTable *table, Taped number);
+
 /* Returns NO_SYMBOL if the constant is not interned. */
 Symbol symbols_find(const SymbolTable *table, Value value);
 
@@ -83,6 +90,9 @@ static inline ValueKind symbols_kind(const SymbolTable *table, Symbol symbol) {
 
 /* Of a constant. A string is borrowed until the table next changes. */
 Value symbols_value(const SymbolTable *table, Symbol symbol);
+
+/* An integer or a float, with its origin; NaN for any other symbol. */
+Taped symbols_number(const SymbolTable *table, Symbol symbol);
 
 /* Takes any symbol, and returns it. */
 Symbol symbols_pin(SymbolTable *table, Symbol symbol);

@@ -1,6 +1,6 @@
 /* Maximum-likelihood estimates. They use all of a subject's protocol, so they are kept in a
  * section of their own, apart from the predictions, and are labelled in-sample throughout. */
-#include "analysis/estimate/estimate.h"
+#include "analysis/onset/subject.h"
 #include "analysis/stats/summary.h"
 #include "report/sections/sections.h"
 

@@ -64,6 +64,6 @@ double table_odds(Table *table, const char *move, const char *other) {
     Deliberation deliberation = table_think(table);
     Move first = parse_move(table, move);
     Move second = parse_move(table, other);
-    return deliberation_probability(&deliberation, &first) /
-           deliberation_probability(&deliberation, &second);
+    return deliberation_probability(&deliberation, &first).value /
+           deliberation_probability(&deliberation, &second).value;
 }

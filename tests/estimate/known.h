@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_TESTS_ESTIMATE_KNOWN_H
 #define SUBTOWER_TESTS_ESTIMATE_KNOWN_H
 
-#include "analysis/estimate/estimate.h"
+#include "analysis/onset/subject.h"
 
 enum { MOVES_PER_TRIAL = 15, MOST_TRIALS = 20 };
 

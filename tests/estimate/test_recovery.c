@@ -1,5 +1,5 @@
 /* Estimation gives back what simulated subjects were made with. */
-#include "analysis/estimate/onset.h"
+#include "analysis/onset/scan.h"
 #include "tests/estimate/known.h"
 #include "tests/support/test.h"
 

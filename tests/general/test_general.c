@@ -129,7 +129,8 @@ static void check_choice(const Game *game, const Move *last, int depth, bool chu
     }
     Deliberation deliberation = deliberate(game);
     for (size_t i = 0; i < moves.count; i++) {
-        ASSERT_INT(deliberation_probability(&deliberation, &moves.items[i]) > 0, scores[i] == best);
+        ASSERT_INT(deliberation_probability(&deliberation, &moves.items[i]).value > 0,
+                   scores[i] == best);
     }
     /* The impasse, a decision for each board and each candidate, and the move. */
     if (!chunking && moves.count > 1) {

@@ -15,7 +15,7 @@
 static double probability_of(const Bench *bench, const char *text) {
     Move move;
     REQUIRE(task_parse_move(bench->task, NULL, text, &move, NULL));
-    return deliberation_probability(&bench->thought, &move);
+    return deliberation_probability(&bench->thought, &move).value;
 }
 
 /* Follows a path such as "turn.last-move.own" from the input link; "" if it leads nowhere. */

@@ -1,6 +1,6 @@
 /* bench_estimate cloning: the time to scan every onset with clones and with full replays.
  * bench_estimate coverage: how often the 95% intervals hold a simulated subject's parameters. */
-#include "analysis/estimate/onset.h"
+#include "analysis/onset/scan.h"
 #include "base/random.h"
 #include "tests/estimate/known.h"
 

@@ -1,7 +1,7 @@
 /* One subject's parameters by maximum likelihood (docs/estimation.md). The estimates use the
  * whole protocol, so they are in-sample: nothing here is a prediction. */
-#ifndef SUBTOWER_ANALYSIS_ESTIMATE_H
-#define SUBTOWER_ANALYSIS_ESTIMATE_H
+#ifndef SUBTOWER_ONSET_SUBJECT_H
+#define SUBTOWER_ONSET_SUBJECT_H
 
 #include "analysis/fit/fit.h"
 #include "analysis/replay/predictor.h"

@@ -5,7 +5,7 @@
 #ifndef SUBTOWER_ANALYSIS_ONSET_H
 #define SUBTOWER_ANALYSIS_ONSET_H
 
-#include "analysis/estimate/likelihood.h"
+#include "analysis/onset/likelihood.h"
 #include "analysis/replay/tracing.h"
 
 typedef struct {

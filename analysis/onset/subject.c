@@ -1,20 +1,14 @@
 /* The likelihood is a step function of the onset, with many peaks, so onsets are enumerated. At
  * each, the other parameters are maximised. All intervals come from profile likelihoods. */
-#include "analysis/estimate/estimate.h"
+#include "analysis/onset/subject.h"
 
-#include "analysis/estimate/onset.h"
+#include "analysis/onset/scan.h"
+#include "analysis/optimise/intervals.h"
 
 #include <math.h>
 
-/* How far the log likelihood may fall within a 95% interval. For a smooth parameter it is half
- * the quantile of chi-square on one degree of freedom. For a change point that is too little: on
- * each side of the true one, the highest rise exceeds d with probability at most exp(-d), which
- * gives -log(1 - sqrt(0.95)). */
-static const double SMOOTH_DROP = 1.920729410347062;
-static const double ONSET_DROP = 3.676138347077869;
-
 /* Log likelihoods that are closer than this are equal but for rounding. */
-static const double SAME = 1e-7;
+static const double SAME = 1e-6;
 
 typedef struct {
     ARRAY(ProfilePoint) profile;
@@ -142,7 +136,7 @@ static EstimatedParameter describe_onset(Search *search, Arena *arena) {
     }
     points = onset.profile;
     for (size_t i = 0; i < onset.profile_count; i++) {
-        if (points[i].log_likelihood >= likelihood_log(search->best) - ONSET_DROP) {
+        if (points[i].log_likelihood >= likelihood_log(search->best) - CHANGE_POINT_DROP) {
             bool last = i + 1 == onset.profile_count;
             onset.low = fmin(onset.low, i == 0 ? points[i].value : points[i - 1].value + 1);
             onset.high = fmax(onset.high, last ? points[i].value : points[i + 1].value - 1);
@@ -160,8 +154,9 @@ static EstimatedParameter describe_response(const Search *search, Response respo
     for (size_t i = 0; i < search->contenders.count; i++) {
         likelihood_widen(search->contenders.items[i], response, level, &span);
     }
-    bool bounded = isfinite(span.high);
-    return (EstimatedParameter){.name = response_name(response),
+    bool bounded =
+        response == RESPONSE_ERROR_RATE || span.high < RESPONSE_TERMS[response].parameter.maximum;
+    return (EstimatedParameter){.name = RESPONSE_TERMS[response].parameter.name,
                                 .value = value,
                                 .low = bounded ? span.low : NAN,
                                 .high = bounded ? span.high : NAN};

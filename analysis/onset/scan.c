@@ -1,4 +1,4 @@
-#include "analysis/estimate/onset.h"
+#include "analysis/onset/scan.h"
 
 typedef struct {
     OnsetScan *scan;
@@ -34,6 +34,7 @@ static Session start_session(Gathering *gathering, double onset) {
     Predictor predictor = with_onset(gathering->scan, onset);
     Session session =
         tracing_session(&predictor, &gathering->itinerary, gathering->scan->seed, false);
+    session.without_errors = true;
     session.observer = (SessionObserver){.deliberated = gather, .context = gathering};
     return session;
 }

@@ -1,13 +1,9 @@
-/* The likelihood of one subject's moves and times, given what a model made of each move.
- * docs/estimation.md has the formulas. Nothing here runs a model.
- *
- *     P(move)   = (1 - error rate) * the model's probability + error rate / legal moves
- *     log time ~ Normal(log(pace * (base + ms per cycle * cycles + cost scale * cost)), SD^2) */
+/* The likelihood of one subject's moves and times over the response terms alone, given what a model
+ * made of each move. Nothing here runs a model. */
 #ifndef SUBTOWER_ANALYSIS_LIKELIHOOD_H
 #define SUBTOWER_ANALYSIS_LIKELIHOOD_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "models/response.h"
 
 /* With fewer timed moves, the likelihood is that of the moves alone. */
 enum { FEWEST_TIMED_MOVES = 8 };
@@ -21,19 +17,6 @@ typedef struct {
     double probability; /* of the observed move */
     double cycles, cost_ms, pace;
 } Evidence;
-
-/* The parameters that turn a model's deliberations into a person's moves and times. */
-typedef enum {
-    RESPONSE_ERROR_RATE,
-    RESPONSE_BASE_MS,
-    RESPONSE_MS_PER_CYCLE,
-    RESPONSE_COST_SCALE,
-    RESPONSE_LOG_TIME_SD,
-    RESPONSE_COUNT
-} Response;
-
-/* "error-rate", "base-ms", "ms-per-cycle", "cost-scale" or "log-time-sd". */
-const char *response_name(Response response);
 
 typedef struct {
     double low, high;
@@ -50,8 +33,8 @@ void likelihood_free(Likelihood *likelihood);
 double likelihood_log(const Likelihood *likelihood);
 double likelihood_estimate(const Likelihood *likelihood, Response response);
 
-/* False for the parameters of time if there are too few times, and for a coefficient whose
- * predictor never varies. */
+/* False for the parameters of time if there are too few times, for a coefficient whose
+ * predictor never varies, and for the pace SD. */
 bool likelihood_identifies(const Likelihood *likelihood, Response response);
 
 /* Widens `span` to hold every value at which the parameter's profile log likelihood reaches
