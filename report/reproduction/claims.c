@@ -4,6 +4,8 @@
 
 #include "report/document/text/apa.h"
 
+#include <string.h>
+
 enum { DISK_2 = 1, DISK_4 = 3, DESTINATION = 2 };
 
 static const char *const SUBJECTS[] = {[RUN_RN] = "RN", [RUN_AS] = "AS", [RUN_PD] = "PD"};
@@ -294,7 +296,7 @@ static Verdict test_towers_come_first(const Reproduction *reproduction, Text *ou
         text_addf(out, "%s%s %d of %d", separator(run), SUBJECTS[run], seen, length(before));
         holds = holds && (seen > 0) == (run != RUN_PD);
     }
-    text_add(out, ". The schedules say who can notice, so this is largely an input.");
+    text_add(out, ".");
     return verdict_of(holds);
 }
 
@@ -344,8 +346,6 @@ static const ObservedMove *tell_onset(const Observation *run, Text *out) {
 
 static Verdict test_rn_onset(const Reproduction *reproduction, Text *out) {
     const ObservedMove *onset = tell_onset(&reproduction->runs[RUN_RN], out);
-    text_add(out, " As in the paper, towers are made movable at that board; what is tested is that "
-                  "the chunks learned by then give recursion at once.");
     State board;
     return verdict_of(onset && onset->trial == 1 &&
                       task_parse_state(reproduction->task, "BBBBC", &board, NULL) &&
@@ -354,7 +354,6 @@ static Verdict test_rn_onset(const Reproduction *reproduction, Text *out) {
 
 static Verdict test_as_onset(const Reproduction *reproduction, Text *out) {
     const ObservedMove *onset = tell_onset(&reproduction->runs[RUN_AS], out);
-    text_add(out, " She has both abilities from the one-disk problem on.");
     return verdict_of(onset && onset->number == 1 && onset->played->before.object_count == 3);
 }
 
@@ -447,9 +446,7 @@ static Verdict test_late_trials(const Reproduction *reproduction, Text *out) {
         text_addf(out, "%s%.2f", trial > 1 ? ", " : "", sd);
         least = least && (trial == 5 || observation_cycle_sd(rn, 5) < sd);
     }
-    text_add(
-        out,
-        ". Bottom-up chunking, which the paper does not name, was chosen because it gives this.");
+    text_add(out, ".");
     return verdict_of(reasoned && least);
 }
 
@@ -570,13 +567,43 @@ static const Claim CLAIMS[] = {
      quote_correlations},
 };
 
+/* What makes a claim hold, where that is something that was put in and not something found. */
+static const char *const CONSTRUCTIONS[][2] = {
+    {"regularity-1a", "The rules are written to begin so."},
+    {"regularity-1b", "The schedules say who can notice and move towers; how recursion follows "
+                      "from that is tested under learning-1 and the ablations."},
+    {"regularity-5", "The schedules say who can notice, and from when."},
+    {"regularity-6", "RN's towers are made movable at one move, and the first-move heuristic was "
+                     "chosen so that recursive trials are optimal."},
+    {"onset-rn", "As in the paper, towers are made movable at that board."},
+    {"onset-as", "She was given both abilities from the one-disk problem on because that gives "
+                 "this, and no smaller problem can recurse."},
+    {"lone-subtowers", "This is a fact about the puzzle, which any optimal solver shows."},
+    {"special-cases", "These rules were written into the models."},
+    {"late-trials",
+     "Bottom-up chunking, which the paper does not name, was chosen because it gives this."},
+    {"no-noticing", "The rules recurse only on labelled towers, and only noticing labels them."},
+};
+
+/* A claim that was put in can still fail, and then it is not reproduced. */
+static Verdict judge(const Claim *claim, const Reproduction *reproduction, Text *finding) {
+    Verdict verdict = claim->test(reproduction, finding);
+    for (size_t i = 0; verdict == REPRODUCED && i < COUNT_OF(CONSTRUCTIONS); i++) {
+        if (strcmp(CONSTRUCTIONS[i][0], claim->id) == 0) {
+            text_addf(finding, " %s", CONSTRUCTIONS[i][1]);
+            verdict = BY_CONSTRUCTION;
+        }
+    }
+    return verdict;
+}
+
 void claims_judge(Reproduction *reproduction) {
     const char *section = NULL;
     for (size_t i = 0; i < COUNT_OF(CLAIMS); i++) {
         const Claim *claim = &CLAIMS[i];
         Text finding = {0};
         section = claim->section ? claim->section : section;
-        Verdict verdict = claim->test(reproduction, &finding);
+        Verdict verdict = judge(claim, reproduction, &finding);
         ARRAY_PUSH(reproduction->judgements,
                    (Judgement){claim->id, section, claim->claim,
                                arena_take_text(&reproduction->arena, &finding), verdict});

@@ -60,9 +60,11 @@ static void add_tally(const Reproduction *reproduction, Text *out) {
     for (size_t i = 0; i < reproduction->judgements.count; i++) {
         counts[reproduction->judgements.items[i].verdict]++;
     }
-    text_addf(out, "Of %zu claims, %d are reproduced, %d are not, and %d cannot be checked.",
-              reproduction->judgements.count, counts[REPRODUCED], counts[NOT_REPRODUCED],
-              counts[NOT_CHECKABLE]);
+    text_addf(out,
+              "Of %zu claims, %d are reproduced, %d hold by construction, %d are not reproduced, "
+              "and %d cannot be checked.",
+              reproduction->judgements.count, counts[REPRODUCED], counts[BY_CONSTRUCTION],
+              counts[NOT_REPRODUCED], counts[NOT_CHECKABLE]);
 }
 
 static bool opens_section(const Reproduction *reproduction, size_t index) {

@@ -31,7 +31,8 @@ static const Variant ALTERNATIVES[] = {
 const char *verdict_name(Verdict verdict) {
     static const char *const names[] = {[REPRODUCED] = "reproduced",
                                         [NOT_REPRODUCED] = "not reproduced",
-                                        [NOT_CHECKABLE] = "not checkable"};
+                                        [NOT_CHECKABLE] = "not checkable",
+                                        [BY_CONSTRUCTION] = "by construction"};
     return names[verdict];
 }
 

@@ -6,7 +6,13 @@
 
 #include <cJSON.h>
 
-typedef enum { REPRODUCED, NOT_REPRODUCED, NOT_CHECKABLE, VERDICT_COUNT } Verdict;
+typedef enum {
+    REPRODUCED,
+    NOT_REPRODUCED,
+    NOT_CHECKABLE,
+    BY_CONSTRUCTION, /* it holds, but because of an input or a choice: it is no evidence */
+    VERDICT_COUNT
+} Verdict;
 
 const char *verdict_name(Verdict verdict);
 

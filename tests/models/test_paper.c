@@ -190,7 +190,12 @@ TEST(reproduce_owns_up_to_what_the_models_do_not_do) {
         }
     }
     ASSERT_STRING(text_string(&others),
+                  "regularity-1a: by construction; regularity-1b: by construction; "
                   "regularity-3: not reproduced; regularity-4b: not reproduced; "
+                  "regularity-5: by construction; regularity-6: by construction; "
+                  "onset-rn: by construction; onset-as: by construction; "
+                  "lone-subtowers: by construction; special-cases: by construction; "
+                  "late-trials: by construction; no-noticing: by construction; "
                   "correspondence: not checkable; correlation: not checkable; ");
     text_free(&others);
     reproduction_free(&reproduction);
