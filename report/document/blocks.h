@@ -27,14 +27,29 @@ typedef struct {
     Table *table;
     Figure *figure;
     const char *html;
+    bool in_supplement;
 } Block;
+
+/* The main text or the supplement, each of which is a file in every format. */
+typedef struct {
+    const char *stem, *title;
+    ARRAY(Block) blocks;
+} Part;
+
+enum { PART_MAIN, PART_SUPPLEMENT, PART_COUNT, HEADING_LEVELS = 3 };
 
 struct Document {
     Arena arena;
-    const char *stem, *title, *stamp, *credit;
-    ARRAY(Block) blocks;
+    const char *stamp, *credit;
+    Part parts[PART_COUNT];
+    int supplement_depth;
+    /* By level, the main text's current headings, and those that the supplement last repeated. */
+    const char *headings[HEADING_LEVELS + 1], *repeated[HEADING_LEVELS + 1];
     cJSON *results;
 };
+
+/* Walks through the blocks of both parts. Null starts and ends the walk. */
+const Block *document_next_block(const Document *document, const Block *block);
 
 /* The files under assets/. */
 extern const EmbeddedFile document_assets[];
@@ -42,7 +57,7 @@ extern const EmbeddedFile document_assets[];
 /* Returns the table or figure that SEE(name) refers to, or null. */
 const Block *document_find(const Document *document, const char *name);
 
-/* Adds "Table 2", "Figure 1" or, for a data table, its file. A null block gives "??". */
+/* Adds "Table 2", "Figure S1" or, for a data table, its file. A null block gives "??". */
 void block_add_label(const Block *block, const char *space, Text *out);
 
 /* Whether the block is the first, or the last, of a run of its kind. */
@@ -50,8 +65,8 @@ bool block_starts_list(const Document *document, const Block *block);
 bool block_ends_list(const Document *document, const Block *block);
 
 /* Each writer adds its files to the folder. The HTML writer finds the figures there. */
-void write_html(const Document *document, Folder *folder);
-void write_markdown(const Document *document, Folder *folder);
+void write_html(const Document *document, const Part *part, Folder *folder);
+void write_markdown(const Document *document, const Part *part, Folder *folder);
 bool write_word_styles(Folder *folder, Error *error);
 bool write_latex(const Document *document, Folder *folder, Error *error);
 

@@ -4,19 +4,35 @@
 
 Document *document_new(const char *stem, const char *title) {
     Document *document = NEW(Document);
-    document->stem = safe_file_name(&document->arena, stem);
-    document->title = arena_string(&document->arena, title);
+    Arena *arena = &document->arena;
+    document->parts[PART_MAIN] =
+        (Part){safe_file_name(arena, stem), .title = arena_string(arena, title)};
+    document->parts[PART_SUPPLEMENT] =
+        (Part){"supplement", .title = arena_format(arena, "Supplement: %s", title)};
     document->results = cJSON_CreateObject();
     return document;
 }
 
+const Block *document_next_block(const Document *document, const Block *block) {
+    if (block && block != &ARRAY_LAST(document->parts[block->in_supplement].blocks)) {
+        return block + 1;
+    }
+    for (int part = block ? block->in_supplement + 1 : 0; part < PART_COUNT; part++) {
+        if (document->parts[part].blocks.count) {
+            return document->parts[part].blocks.items;
+        }
+    }
+    return NULL;
+}
+
 void document_free(Document *document) {
     if (document) {
-        for (size_t i = 0; i < document->blocks.count; i++) {
-            table_free(document->blocks.items[i].table);
-            figure_free(document->blocks.items[i].figure);
+        for (const Block *block = NULL; (block = document_next_block(document, block));) {
+            table_free(block->table);
+            figure_free(block->figure);
         }
-        ARRAY_FREE(document->blocks);
+        ARRAY_FREE(document->parts[PART_MAIN].blocks);
+        ARRAY_FREE(document->parts[PART_SUPPLEMENT].blocks);
         cJSON_Delete(document->results);
         arena_free(&document->arena);
         free(document);
@@ -46,12 +62,44 @@ void document_set_credit(Document *document, const char *credit) {
     document->credit = arena_string(&document->arena, credit);
 }
 
+void document_begin_supplement(Document *document) {
+    document->supplement_depth++;
+}
+
+void document_end_supplement(Document *document) {
+    document->supplement_depth--;
+}
+
+/* Gives the supplement those of the main text's headings, above `level`, that it is not under. */
+static void repeat_headings(Document *document, int level) {
+    for (int above = 1; above < level; above++) {
+        const char *heading = document->headings[above];
+        if (heading && heading != document->repeated[above]) {
+            ARRAY_PUSH(document->parts[PART_SUPPLEMENT].blocks,
+                       (Block){BLOCK_HEADING, heading, above, .in_supplement = true});
+            document->repeated[above] = heading;
+        }
+    }
+}
+
+static void add_block(Document *document, Block block) {
+    int level = block.kind == BLOCK_HEADING ? block.number : HEADING_LEVELS + 1;
+    block.in_supplement = document->supplement_depth > 0;
+    if (block.in_supplement && block.kind != BLOCK_DATA_TABLE) {
+        repeat_headings(document, level);
+    }
+    for (int below = level; below <= HEADING_LEVELS; below++) {
+        document->headings[below] = below == level && !block.in_supplement ? block.text : NULL;
+    }
+    ARRAY_PUSH(document->parts[block.in_supplement].blocks, block);
+}
+
 PRINTF_LIKE(3, 0)
 static void add_text(Document *document, Block block, const char *format, va_list arguments) {
     Text text = {0};
     text_vaddf(&text, format, arguments);
     block.text = arena_string(&document->arena, text_string(&text));
-    ARRAY_PUSH(document->blocks, block);
+    add_block(document, block);
     text_free(&text);
 }
 
@@ -84,19 +132,18 @@ void document_citation(Document *document, const char *format, ...) {
 }
 
 void document_command(Document *document, const char *line) {
-    ARRAY_PUSH(document->blocks,
-               (Block){.kind = BLOCK_COMMAND, .text = arena_string(&document->arena, line)});
+    add_block(document,
+              (Block){.kind = BLOCK_COMMAND, .text = arena_string(&document->arena, line)});
 }
 
 void document_interactive(Document *document, const char *heading, const char *html) {
-    ARRAY_PUSH(document->blocks, (Block){.kind = BLOCK_INTERACTIVE,
-                                         .text = arena_string(&document->arena, heading),
-                                         .html = arena_string(&document->arena, html)});
+    add_block(document, (Block){.kind = BLOCK_INTERACTIVE,
+                                .text = arena_string(&document->arena, heading),
+                                .html = arena_string(&document->arena, html)});
 }
 
 static bool file_name_is_taken(const Document *document, const Block *block) {
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        const Block *other = &document->blocks.items[i];
+    for (const Block *other = NULL; (other = document_next_block(document, other));) {
         if (other->file_name && (other->kind == BLOCK_FIGURE) == (block->kind == BLOCK_FIGURE) &&
             strcmp(other->file_name, block->file_name) == 0) {
             return true;
@@ -119,10 +166,11 @@ static void add_captioned(Document *document, Caption caption, Block block) {
         block.file_name = arena_format(arena, "%s-%d", safe, copy);
     }
     block.number = 1;
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        block.number += document->blocks.items[i].kind == block.kind;
+    for (const Block *other = NULL; (other = document_next_block(document, other));) {
+        block.number +=
+            other->kind == block.kind && other->in_supplement == (document->supplement_depth > 0);
     }
-    ARRAY_PUSH(document->blocks, block);
+    add_block(document, block);
 }
 
 Table *document_table(Document *document, Caption caption, const Column *columns) {
@@ -145,8 +193,7 @@ Figure *document_figure(Document *document, Caption caption, FigureWidth width, 
 }
 
 const Block *document_find(const Document *document, const char *name) {
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        const Block *block = &document->blocks.items[i];
+    for (const Block *block = NULL; (block = document_next_block(document, block));) {
         if (block->name && strcmp(block->name, name) == 0) {
             return block;
         }
@@ -160,14 +207,17 @@ void block_add_label(const Block *block, const char *space, Text *out) {
     } else if (block->kind == BLOCK_DATA_TABLE) {
         text_addf(out, "tables/%s.csv", block->file_name);
     } else {
-        text_addf(out, "%s%s%d", block->table ? "Table" : "Figure", space, block->number);
+        text_addf(out, "%s%s%s%d", block->table ? "Table" : "Figure", space,
+                  block->in_supplement ? "S" : "", block->number);
     }
 }
 
 bool block_starts_list(const Document *document, const Block *block) {
-    return block == document->blocks.items || block[-1].kind != block->kind;
+    return block == document->parts[block->in_supplement].blocks.items ||
+           block[-1].kind != block->kind;
 }
 
 bool block_ends_list(const Document *document, const Block *block) {
-    return block == &ARRAY_LAST(document->blocks) || block[1].kind != block->kind;
+    return block == &ARRAY_LAST(document->parts[block->in_supplement].blocks) ||
+           block[1].kind != block->kind;
 }

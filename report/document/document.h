@@ -30,6 +30,11 @@ Arena *document_arena(Document *document);
 void document_set_stamp(Document *document, const char *stamp);
 void document_set_credit(Document *document, const char *credit);
 
+/* What is added between these calls, which nest, goes to supplement.html, .tex and .md, where it
+ * is numbered S1, S2, ... and stands under the headings that the main text is at. */
+void document_begin_supplement(Document *document);
+void document_end_supplement(Document *document);
+
 /* `level` is 1, 2 or 3. */
 void document_heading(Document *document, int level, const char *format, ...) PRINTF_LIKE(3, 4);
 void document_paragraph(Document *document, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -66,8 +66,7 @@ static void add_results(const Document *document, Folder *folder) {
     }
     cJSON *tables = cJSON_AddObjectToObject(root, "tables");
     cJSON *figures = cJSON_AddObjectToObject(root, "figures");
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        const Block *block = &document->blocks.items[i];
+    for (const Block *block = NULL; (block = document_next_block(document, block));) {
         if (block->table) {
             cJSON_AddItemToObject(describe(tables, block, document), "rows",
                                   table_rows_as_json(block->table));
@@ -83,8 +82,7 @@ static void add_results(const Document *document, Folder *folder) {
 }
 
 static bool render(const Document *document, Folder *folder, Error *error) {
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        const Block *block = &document->blocks.items[i];
+    for (const Block *block = NULL; (block = document_next_block(document, block));) {
         if (block->figure && !add_figure(block, folder, error)) {
             return false;
         }
@@ -95,15 +93,19 @@ static bool render(const Document *document, Folder *folder, Error *error) {
         }
     }
     add_results(document, folder);
-    write_markdown(document, folder);
-    write_html(document, folder);
+    for (const Part *part = document->parts; part < document->parts + PART_COUNT; part++) {
+        if (part->blocks.count) {
+            write_markdown(document, part, folder);
+            write_html(document, part, folder);
+        }
+    }
     return write_word_styles(folder, error) && write_latex(document, folder, error);
 }
 
 bool document_export(const Document *document, const char *directory, Text *notices, Error *error) {
     Folder folder = {0};
     bool ok = render(document, &folder, error) &&
-              folder_write(&folder, directory, document->stem, notices, error);
+              folder_write(&folder, directory, document->parts[PART_MAIN].stem, notices, error);
     folder_free(&folder);
     return ok;
 }

@@ -64,6 +64,17 @@ void table_aside(Table *table, double value) {
     ARRAY_LAST(table->cells).aside = value;
 }
 
+void table_restyle(Table *table, NumberStyle style, int digits) {
+    Cell *cell = &ARRAY_LAST(table->cells);
+    cell->has_style = true;
+    cell->style = style;
+    cell->digits = (unsigned char)digits;
+}
+
+void table_show_as(Table *table, const char *prose) {
+    ARRAY_LAST(table->cells).shown = arena_string(&table->arena, prose);
+}
+
 size_t table_row_count(const Table *table) {
     assert(table->columns.count > 0 && table->cells.count % table->columns.count == 0);
     return table->cells.count / table->columns.count;
@@ -177,18 +188,18 @@ cJSON *table_rows_as_json(const Table *table) {
 
 static const char *print_cell(const Cell *cell, const Column *column, Arena *arena) {
     if (cell->text) {
-        return cell->text;
+        return cell->shown ? cell->shown : cell->text;
     }
-    const char *text = apa_number(arena, cell->value, column->style, column->digits);
+    NumberStyle style = cell->has_style ? cell->style : column->style;
+    int digits = cell->has_style ? cell->digits : column->digits;
+    const char *text = apa_number(arena, cell->value, style, digits);
     bool differs = cell->aside != cell->value && !(isnan(cell->aside) && isnan(cell->value));
     if (cell->has_aside && differs) {
-        text = arena_format(arena, "%s (%s)", text,
-                            apa_number(arena, cell->aside, column->style, column->digits));
+        text = arena_format(arena, "%s (%s)", text, apa_number(arena, cell->aside, style, digits));
     }
     if (cell->has_interval && isfinite(cell->value) && !isnan(cell->low) && !isnan(cell->high)) {
-        text =
-            arena_format(arena, "%s %s", text,
-                         apa_interval(arena, cell->low, cell->high, column->style, column->digits));
+        text = arena_format(arena, "%s %s", text,
+                            apa_interval(arena, cell->low, cell->high, style, digits));
     }
     return text;
 }

@@ -26,8 +26,12 @@ typedef struct {
     const char *text; /* prose; null for a number */
     double value;     /* NAN prints as a dash */
     bool has_interval, has_aside;
-    double low, high; /* printed as "[low, high]"; KEY_low and KEY_high in CSV */
-    double aside;     /* printed in parentheses if it differs; KEY_after_exclusion in CSV */
+    bool has_style; /* in place of the column's */
+    unsigned char digits;
+    NumberStyle style;
+    const char *shown; /* printed in place of `text`, if not null */
+    double low, high;  /* printed as "[low, high]"; KEY_low and KEY_high in CSV */
+    double aside;      /* printed in parentheses if it differs; KEY_after_exclusion in CSV */
 } Cell;
 
 typedef struct {
@@ -53,6 +57,12 @@ void table_estimate(Table *table, double value, double low, double high);
 
 /* Gives the latest cell a second value, as in ".45 (.75)". */
 void table_aside(Table *table, double value);
+
+/* Prints the latest cell in a style of its own, for a column that mixes units. */
+void table_restyle(Table *table, NumberStyle style, int digits);
+
+/* Prints the latest cell, which is text, as other prose. CSV and JSON keep the text. */
+void table_show_as(Table *table, const char *prose);
 
 size_t table_row_count(const Table *table);
 

@@ -8,6 +8,7 @@ enum { SCROLLING_ROWS = 30 };
 
 typedef struct {
     const Document *document;
+    const Part *part;
     const Folder *folder;
     Text out;
 } Page;
@@ -20,7 +21,9 @@ static void add_reference(Page *page, const char *name) {
     const Block *target = document_find(page->document, name);
     bool linked = target && target->kind != BLOCK_DATA_TABLE;
     if (linked) {
-        text_add(&page->out, "<a href=\"#");
+        const Part *part = &page->document->parts[target->in_supplement];
+        text_addf(&page->out, "<a href=\"%s%s#", part == page->part ? "" : part->stem,
+                  part == page->part ? "" : ".html");
         add_anchor(&page->out, target);
         text_add(&page->out, "\">");
     }
@@ -161,7 +164,7 @@ static int heading_level(const Block *block) {
 
 static void add_heading(Page *page, const Block *block) {
     int rank = heading_level(block) + 1;
-    text_addf(&page->out, "<h%d id=\"section-%td\">", rank, block - page->document->blocks.items);
+    text_addf(&page->out, "<h%d id=\"section-%td\">", rank, block - page->part->blocks.items);
     add_prose(page, block->text);
     text_addf(&page->out, "</h%d>\n", rank);
 }
@@ -206,29 +209,34 @@ static void add_block(Page *page, const Block *block) {
 
 static void add_contents(Page *page) {
     text_add(&page->out, "<nav aria-label=\"Contents\">\n");
-    for (size_t i = 0; i < page->document->blocks.count; i++) {
-        const Block *block = &page->document->blocks.items[i];
+    for (size_t i = 0; i < page->part->blocks.count; i++) {
+        const Block *block = &page->part->blocks.items[i];
         int level = heading_level(block);
         if (level == 1 || level == 2) {
             text_addf(&page->out, "<a class=\"level%d\" href=\"#section-%zu\">", level, i);
             add_element(page, "", block->text, "</a>\n");
         }
     }
+    const Part *parts = page->document->parts, *other = &parts[page->part == parts];
+    if (other->blocks.count) {
+        text_addf(&page->out, "<a class=\"level1\" href=\"%s.html\">%s</a>\n", other->stem,
+                  other == parts ? "Main text" : "Supplement");
+    }
     text_add(&page->out, "</nav>\n");
 }
 
-void write_html(const Document *document, Folder *folder) {
-    Page page = {.document = document, .folder = folder};
+void write_html(const Document *document, const Part *part, Folder *folder) {
+    Page page = {.document = document, .part = part, .folder = folder};
     text_add(&page.out, embedded_find(document_assets, "head.html")->bytes);
     text_add(&page.out, "<title>");
-    add_plain(&page, document->title);
+    add_plain(&page, part->title);
     text_addf(&page.out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n",
               embedded_find(document_assets, "page.css")->bytes);
     add_contents(&page);
-    add_element(&page, "<main>\n<h1>", document->title, "</h1>\n");
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        add_block(&page, &document->blocks.items[i]);
+    add_element(&page, "<main>\n<h1>", part->title, "</h1>\n");
+    for (size_t i = 0; i < part->blocks.count; i++) {
+        add_block(&page, &part->blocks.items[i]);
     }
     text_add(&page.out, "</main>\n</body>\n</html>\n");
-    folder_add(folder, &page.out, "%s.html", document->stem);
+    folder_add(folder, &page.out, "%s.html", part->stem);
 }

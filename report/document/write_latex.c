@@ -269,19 +269,29 @@ static void add_asset(Latex *latex, const char *name) {
     text_add(&latex->out, embedded_find(document_assets, name)->bytes);
 }
 
+static void add_article(Latex *latex, const Part *part, Folder *folder) {
+    add_asset(latex, "preamble.tex");
+    add_asset(latex, "macros.tex");
+    if (part != latex->document->parts) {
+        text_add(&latex->out, "\\renewcommand{\\thetable}{S\\arabic{table}}\n"
+                              "\\renewcommand{\\thefigure}{S\\arabic{figure}}\n");
+    }
+    add_wrapped(latex, "\n\\begin{document}\n\\doctitle{", part->title, "}\n\n");
+    for (size_t i = 0; i < part->blocks.count; i++) {
+        add_block(latex, &part->blocks.items[i]);
+    }
+    text_add(&latex->out, "\\end{document}\n");
+    folder_add(folder, &latex->out, "%s.tex", part->stem);
+}
+
 bool write_latex(const Document *document, Folder *folder, Error *error) {
     Latex latex = {.document = document};
-    add_asset(&latex, "preamble.tex");
-    add_asset(&latex, "macros.tex");
-    add_wrapped(&latex, "\n\\begin{document}\n\\doctitle{", document->title, "}\n\n");
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        add_block(&latex, &document->blocks.items[i]);
+    for (const Part *part = document->parts; part < document->parts + PART_COUNT; part++) {
+        if (part->blocks.count) {
+            add_article(&latex, part, folder);
+        }
     }
-    text_add(&latex.out, "\\end{document}\n");
-    folder_add(folder, &latex.out, "%s.tex", document->stem);
-
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        const Block *block = &document->blocks.items[i];
+    for (const Block *block = NULL; (block = document_next_block(document, block));) {
         if (block->table) {
             add_asset(&latex, "macros.tex");
             add_table(&latex, block, false);

@@ -225,12 +225,12 @@ static void add_block(Text *out, const Document *document, const Block *block) {
     text_add(out, "\n");
 }
 
-void write_markdown(const Document *document, Folder *folder) {
+void write_markdown(const Document *document, const Part *part, Folder *folder) {
     Text out = {0};
-    add_line(&out, document, "# ", document->title);
+    add_line(&out, document, "# ", part->title);
     text_add(&out, "\n");
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        add_block(&out, document, &document->blocks.items[i]);
+    for (size_t i = 0; i < part->blocks.count; i++) {
+        add_block(&out, document, &part->blocks.items[i]);
     }
-    folder_add(folder, &out, "%s.md", document->stem);
+    folder_add(folder, &out, "%s.md", part->stem);
 }
