@@ -57,9 +57,11 @@ static void count_disagreements(const SubjectMeasures *first, const SubjectMeasu
 }
 
 /* Predicted times are scored on all timed moves, so both models face the same ones. */
-static Quantity compare_times(const Contest *contest, const ModelMeasures *model, size_t second) {
+static PooledDifference compare_times(const Contest *contest, const ModelMeasures *model,
+                                      size_t second) {
     if (contest->cohort->models[second].fit->baseline) {
-        return quantity_undefined("a baseline predicts no times");
+        Quantity none = quantity_undefined("a baseline predicts no times");
+        return (PooledDifference){none, none};
     }
     CorrelationPair *pairs = NEW_ARRAY(CorrelationPair, model->subject_count);
     size_t count = 0;
@@ -70,7 +72,7 @@ static Quantity compare_times(const Contest *contest, const ModelMeasures *model
                                                &other->times->correlations[TIME_PREDICTED_PARTIAL]};
         }
     }
-    Quantity difference = pool_difference(pairs, count, contest->bootstrap);
+    PooledDifference difference = pool_difference(pairs, count);
     free(pairs);
     return difference;
 }
@@ -114,17 +116,20 @@ static void compare_pairs(const Contest *contest, size_t rule_models, Arena *are
     Cohort *cohort = contest->cohort;
     size_t most = rule_models * cohort->model_count;
     cohort->comparisons = ARENA_ARRAY(arena, Comparison, most);
-    Quantity *p = NEW_ARRAY(Quantity, most);
+    Quantity *p = NEW_ARRAY(Quantity, 2 * most), *time_p = p + most;
     for (size_t first = 0; first < rule_models; first++) {
         for (size_t second = first + 1; second < cohort->model_count; second++) {
             size_t i = cohort->comparison_count++;
             cohort->comparisons[i] = compare_pair(contest, first, second);
             p[i] = cohort->comparisons[i].p;
+            time_p[i] = cohort->comparisons[i].time_difference.p;
         }
     }
     holm_adjust(p, cohort->comparison_count);
+    holm_adjust(time_p, cohort->comparison_count);
     for (size_t i = 0; i < cohort->comparison_count; i++) {
         cohort->comparisons[i].p_holm = p[i];
+        cohort->comparisons[i].time_p_holm = time_p[i];
     }
     free(p);
 }

@@ -73,8 +73,7 @@ static TimeMeasures measure_together(const Members *members, Bootstrap bootstrap
     for (size_t s = 0; s < members->count; s++) {
         size_t first = moves.count;
         for (size_t t = 0; t < members->items[s].trial_count; t++) {
-            times_gather(&moves, members->items[s].trials[t].trial,
-                         members->items[s].trials[t].excluded);
+            trial_gather_times(&members->items[s].trials[t], &moves);
         }
         double *row = rows + row_count * MOMENT_COUNT;
         for (size_t i = first; i < moves.count; i++) {
@@ -103,7 +102,7 @@ static Pooled pool_subjects(const Members *members, size_t kind, Bootstrap boots
             ARRAY_PUSH(r, own->r);
         }
     }
-    Pooled pooled = pool_people(r.items, r.count, bootstrap);
+    Pooled pooled = pool_people(r.items, r.count, true, bootstrap);
     if (members->count == 1 && r.count) {
         const Correlation *own = &members->items[0].times->correlations[kind];
         pooled.r = pooled.median = (Quantity){.defined = true, .value = own->r, .ci95 = own->ci95};
@@ -120,7 +119,7 @@ static Pooled pool_within(const Members *members, size_t kind, Bootstrap bootstr
             ARRAY_PUSH(r, members->items[s].within[kind].r.value);
         }
     }
-    Pooled pooled = pool_people(r.items, r.count, bootstrap);
+    Pooled pooled = pool_people(r.items, r.count, false, bootstrap);
     if (members->count == 1) {
         pooled.r = pooled.median = members->items[0].within[kind].r;
         pooled.p = members->items[0].within[kind].p;
@@ -133,9 +132,9 @@ static Quantity median_over_trials(const Members *members, size_t kind) {
     Values r = {0};
     for (size_t s = 0; s < members->count; s++) {
         for (size_t t = 0; t < members->items[s].trial_count; t++) {
-            const Correlation *own = &members->items[s].trials[t].times->correlations[kind];
-            if (own->defined) {
-                ARRAY_PUSH(r, own->r);
+            double own = members->items[s].trials[t].correlations[kind].r;
+            if (!isnan(own)) {
+                ARRAY_PUSH(r, own);
             }
         }
     }
@@ -163,13 +162,13 @@ static void pool_slopes_and_gains(const Members *members, Bootstrap bootstrap, G
     ARRAY_FREE(gains);
 }
 
-static Quantity compare_with_first_move(const Members *members, Bootstrap bootstrap) {
+static PooledDifference compare_with_first_move(const Members *members) {
     CorrelationPair *pairs = NEW_ARRAY(CorrelationPair, members->count);
     for (size_t s = 0; s < members->count; s++) {
         const Correlation *own = members->items[s].times->correlations;
         pairs[s] = (CorrelationPair){&own[TIME_PEARSON_LOG], &own[TIME_FIRST_MOVE_LOG]};
     }
-    Quantity lead = pool_difference(pairs, members->count, bootstrap);
+    PooledDifference lead = pool_difference(pairs, members->count);
     free(pairs);
     return lead;
 }
@@ -183,7 +182,7 @@ static const GroupTimes *pool_times(const Members *members, const Workshop *work
         times->trial_median[kind] = median_over_trials(members, kind);
     }
     pool_slopes_and_gains(members, workshop->bootstrap, times);
-    times->lead_over_first_move = compare_with_first_move(members, workshop->bootstrap);
+    times->lead_over_first_move = compare_with_first_move(members);
     return times;
 }
 

@@ -18,8 +18,11 @@ static inline bool trial_is_kept(const TrialMeasures *trial) {
     return trial->moves.counts.moves || !trial->trial->move_count;
 }
 
-TrialMeasures trial_measure(const Task *task, const ReplayTrial *trial, const bool *excluded,
-                            bool with_times, Arena *arena);
+/* Appends the trial's timed moves, apart from excluded ones. */
+void trial_gather_times(const TrialMeasures *trial, TimedMoves *moves);
+
+/* Fills in the rest of a trial whose `trial`, `excluded` and `opens_session` are set. */
+void trial_measure(TrialMeasures *measures, const Task *task, bool with_times, Arena *arena);
 
 /* Fills in the rest of a subject whose `fit` and `trials` are set. */
 void subject_measure(SubjectMeasures *subject, bool with_times, Arena *arena);

@@ -110,12 +110,14 @@ static bool measure_subject(const Pass *pass, const CohortKey *key, const Subjec
     }
     *subject = (SubjectMeasures){.fit = fit, .trials = ARENA_ARRAY(arena, TrialMeasures, count)};
     const bool *excluded = mark_excluded(pass, replay);
-    for (size_t t = 0; t < replay->trial_count; t++) {
+    for (size_t t = 0, moves_before = 0; t < replay->trial_count; t++) {
         const ReplayTrial *trial = &replay->trials[t];
         if (belongs(key, replay, trial)) {
-            subject->trials[subject->trial_count++] =
-                trial_measure(key->task, trial, excluded, with_times, arena);
+            TrialMeasures *measures = &subject->trials[subject->trial_count++];
+            *measures = (TrialMeasures){trial, excluded, .opens_session = moves_before == 0};
+            trial_measure(measures, key->task, with_times, arena);
         }
+        moves_before += trial->move_count;
         excluded = excluded ? excluded + trial->move_count : NULL;
     }
     subject_measure(subject, with_times, arena);
@@ -161,8 +163,8 @@ static void find_conditions(Cohort *cohort, const SubjectMeasures *const *subjec
     string_map_free(&seen);
 }
 
-/* Describes the cohort from every subject that any fit holds, and returns their number. */
-static size_t describe_subjects(Cohort *cohort, const Workshop *workshop) {
+/* Describes the cohort from every subject that any fit holds. */
+static void describe_subjects(Cohort *cohort, const Workshop *workshop) {
     StringMap places = {0};
     ARRAY(const SubjectMeasures *) roster = {0};
     for (size_t m = 0; m < cohort->model_count; m++) {
@@ -179,10 +181,10 @@ static size_t describe_subjects(Cohort *cohort, const Workshop *workshop) {
     }
     cohort_describe(cohort, roster.items, roster.count, workshop);
     find_conditions(cohort, roster.items, roster.count, workshop->arena);
-    size_t count = roster.count;
+    cohort->roster = arena_copy(workshop->arena, roster.items, roster.count * sizeof(void *));
+    cohort->roster_count = roster.count;
     ARRAY_FREE(roster);
     string_map_free(&places);
-    return count;
 }
 
 static Cohort *measure_cohorts(const Pass *pass, const CohortKeys *keys) {
@@ -195,7 +197,7 @@ static Cohort *measure_cohorts(const Pass *pass, const CohortKeys *keys) {
                            .title = choose_title(keys, key, workshop->arena),
                            .simulated = key->simulated};
         measure_subjects(pass, key, cohort);
-        cohort->roster_count = describe_subjects(cohort, workshop);
+        describe_subjects(cohort, workshop);
         for (size_t m = 0; m < cohort->model_count; m++) {
             ModelMeasures *model = &cohort->models[m];
             model->study = group_measure(model, NULL, workshop);

@@ -15,10 +15,15 @@ typedef struct {
     const ReplayTrial *trial;
     const bool *excluded; /* for each move; null if none of the subject's is */
     MoveMeasures moves;
-    const TimeMeasures *times; /* null for a baseline, here and below */
-    Quantity excess;           /* the person's moves over the optimum; see trial_excess */
-    Quantity model_excess;     /* the free run's, if it reached the goal */
+    bool opens_session; /* it holds the subject's first move */
+    const TrialCorrelation
+        *correlations;     /* by TimeCorrelation; null for a baseline, as `times` is below */
+    Quantity excess;       /* the person's moves over the optimum; see trial_excess */
+    Quantity model_excess; /* the free run's, if it reached the goal */
 } TrialMeasures;
+
+/* A study has too many trials for these to be kept. */
+TimeMeasures trial_times(const TrialMeasures *trial);
 
 typedef struct {
     const SubjectFit *fit; /* the name is fit->replay->subject */
@@ -39,7 +44,7 @@ typedef struct {
     Quantity trial_median[TIME_CORRELATION_COUNT]; /* over single trials; if `per_trial` */
     Quantity median_ms_per_cycle;                  /* over the subjects' own slopes */
     Quantity gain; /* mean over subjects of the log-time variance that cycles add (delta r^2) */
-    Quantity lead_over_first_move; /* pooled TIME_PEARSON_LOG minus TIME_FIRST_MOVE_LOG, paired */
+    PooledDifference lead_over_first_move; /* TIME_PEARSON_LOG minus TIME_FIRST_MOVE_LOG */
 } GroupTimes;
 
 /* A whole cohort, or one condition of it. With several subjects, intervals are by resampling them.
@@ -80,9 +85,9 @@ typedef struct {
     Quantity p;                     /* the exact two-sided sign test on those */
     Quantity p_holm;                /* adjusted for all of the cohort's comparisons */
 
-    /* First's pooled TIME_PREDICTED_PARTIAL minus second's, paired; undefined against a baseline.
-     */
-    Quantity time_difference;
+    /* First's pooled TIME_PREDICTED_PARTIAL minus second's; undefined against a baseline. */
+    PooledDifference time_difference;
+    Quantity time_p_holm;
 } Comparison;
 
 /* How well people solved, whatever the model. */
@@ -93,6 +98,16 @@ typedef struct {
     Quantity excess;        /* mean moves over the optimum, with its interval */
     Quantity solved_excess; /* the same over the solved trials alone */
 } Performance;
+
+/* A limit on moves that the unsolved trials betray: no trial passes it, and nearly all of those
+ * end exactly at it. */
+typedef struct {
+    size_t trials;        /* unsolved ones that end at it; 0 if there is no such limit */
+    double times_optimum; /* rounded up; or 0, if the limit is the same for all: */
+    size_t moves;
+} ApparentLimit;
+
+typedef struct Split Split;
 
 typedef struct {
     const char *task;  /* the spec */
@@ -111,7 +126,12 @@ typedef struct {
     Performance *by_trial; /* in order of trial number */
     size_t by_trial_count;
 
-    size_t roster_count;  /* subjects that any fit holds, excluded or not */
+    Split *splits; /* see splits.h */
+    size_t split_count;
+    ApparentLimit limit;
+
+    const SubjectMeasures **roster; /* each subject that any fit holds, excluded or not */
+    size_t roster_count;
     double slowest_share; /* of the variance of time, in the slowest hundredth of the moves */
 } Cohort;
 

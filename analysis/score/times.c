@@ -35,24 +35,29 @@ static const char TOO_FEW_TIMED[] = "fewer than 3 moves have a time";
 
 /* The moves that one correlation uses, a variable to an array. */
 typedef struct {
-    double *cue, *time, *first, *trial;
+    double *cue, *time, *first, *trial, *opening;
     size_t count;
 } Sample;
 
+TimedMove timed_move(const ReplayTrial *trial, size_t index, bool opens_session) {
+    const ReplayMove *move = &trial->moves[index];
+    return (TimedMove){move->time_ms, move->cycles,  move->predicted_ms,         trial->number,
+                       index == 0,    move->matched, opens_session && index == 0};
+}
+
 void times_gather(TimedMoves *moves, const ReplayTrial *trial, const bool *excluded) {
     for (size_t i = 0; i < trial->move_count; i++) {
-        const ReplayMove *move = &trial->moves[i];
-        if (!(excluded && excluded[i]) && !isnan(move->time_ms)) {
-            ARRAY_PUSH(*moves, (TimedMove){move->time_ms, move->cycles, move->predicted_ms,
-                                           trial->number, i == 0, move->matched});
+        if (!(excluded && excluded[i]) && !isnan(trial->moves[i].time_ms)) {
+            ARRAY_PUSH(*moves, timed_move(trial, i, false));
         }
     }
 }
 
 /* The caller frees `cue`, which starts the one block. */
 static Sample sample_with_room(size_t count) {
-    double *block = NEW_ARRAY(double, 4 * count);
-    return (Sample){block, block + count, block + 2 * count, block + 3 * count, 0};
+    double *block = NEW_ARRAY(double, 5 * count);
+    return (Sample){block, block + count, block + 2 * count, block + 3 * count, block + 4 * count,
+                    0};
 }
 
 static double cue_value(const TimedMove *move, TimeCue cue) {
@@ -82,12 +87,13 @@ static void select_moves(const TimedMove *moves, size_t count, const TimeCorrela
         sample->time[i] = info->log_time ? log(move->time_ms) : move->time_ms;
         sample->first[i] = move->first;
         sample->trial[i] = move->trial;
+        sample->opening[i] = move->opening;
         sample->count += isfinite(sample->cue[i]) && isfinite(sample->time[i]);
     }
 }
 
 static Correlation correlate(const Sample *sample, const TimeCorrelationInfo *info) {
-    const double *trivial[] = {sample->first, sample->trial};
+    const double *trivial[] = {sample->first, sample->trial, sample->opening};
     Correlation correlation =
         info->ranks ? correlation_spearman(sample->cue, sample->time, sample->count)
                     : correlation_partial(sample->cue, sample->time, sample->count, trivial,

@@ -11,7 +11,7 @@ typedef enum {
     TIME_PEARSON,        /* cycles with time */
     TIME_PEARSON_LOG,    /* cycles with log time */
     TIME_SPEARMAN,       /* cycles with time; logs would not change it */
-    TIME_PARTIAL,        /* cycles with time, given the first-move flag and the trial number */
+    TIME_PARTIAL,        /* cycles with time, given `first`, `opening` and the trial number */
     TIME_PARTIAL_LOG,    /* the same with log time */
     TIME_FIRST_MOVE,     /* baseline: the first-move flag with time */
     TIME_FIRST_MOVE_LOG, /* baseline: the flag with log time */
@@ -20,7 +20,7 @@ typedef enum {
     /* Over all timed moves, matched or not. */
     TIME_PREDICTED,            /* log predicted_ms with log time */
     TIME_PREDICTED_LATER,      /* the same without first moves */
-    TIME_PREDICTED_PARTIAL,    /* the same given the first-move flag and the trial number */
+    TIME_PREDICTED_PARTIAL,    /* the same, partial */
     TIME_PREDICTED_FIRST_MOVE, /* baseline: the first-move flag with log time */
     TIME_CORRELATION_COUNT
 } TimeCorrelation;
@@ -49,9 +49,12 @@ typedef struct {
     double time_ms, cycles, predicted_ms;
     int trial;
     bool first, matched;
+    bool opening; /* the session's first move, whose time includes reading the instructions */
 } TimedMove;
 
 typedef ARRAY(TimedMove) TimedMoves;
+
+TimedMove timed_move(const ReplayTrial *trial, size_t index, bool opens_session);
 
 /* Appends the trial's timed moves, but for those marked in `excluded`, which may be null. */
 void times_gather(TimedMoves *moves, const ReplayTrial *trial, const bool *excluded);

@@ -61,10 +61,13 @@ static Correlation test_correlation(double r, size_t n, size_t df, double z_vari
         result.ci95 = interval_undefined("an interval needs one more pair");
         return result;
     }
-    result.z_variance = z_variance / (double)(df - 1);
-    double margin = normal_critical() * sqrt(result.z_variance);
+    double margin = normal_critical() * sqrt(z_variance / (double)(df - 1));
     result.ci95 = interval_of(tanh(atanh(r) - margin), tanh(atanh(r) + margin));
     return result;
+}
+
+Correlation correlation_test(double r, size_t df) {
+    return test_correlation(r, df + 2, df, PEARSON_VARIANCE);
 }
 
 static Correlation correlate(const double *x, const double *y, size_t n,

@@ -12,7 +12,6 @@ typedef struct {
     size_t df;             /* as in r(df): n - 2, less one for each covariate used */
     double p;              /* two-sided, from Student's t */
     Interval ci95;         /* by Fisher's z; needs df >= 2 */
-    double z_variance;     /* of atanh(r), where there is an interval */
     double variance_added; /* the share of y's variance that x explains beyond the covariates */
 } Correlation;
 
@@ -28,6 +27,9 @@ Correlation correlation_spearman(const double *x, const double *y, size_t n);
  * of n. A covariate that is constant, or follows from the others, costs no degree of freedom. */
 Correlation correlation_partial(const double *x, const double *y, size_t n,
                                 const double *const *covariates, size_t covariate_count);
+
+/* The test and interval of a Pearson's r that is given. */
+Correlation correlation_test(double r, size_t df);
 
 /* Returns `correlation` with the reasons that speak of x and y replaced by the static phrases
  * given, such as "the cycles do not vary". */

@@ -10,11 +10,16 @@ void distribution_silence_gsl(void);
 
 /* The half-width of a 95% interval, in standard errors. */
 double normal_critical(void);
-double student_critical(size_t df);
+double student_critical(double df);
 
-/* Two-sided p values. */
-double normal_p(double z);
-double student_p(double t, size_t df);
+/* The two-sided p. */
+double student_p(double t, double df);
+
+/* The 95% interval of the noncentrality of Student's t, given the t that was observed. */
+Interval student_noncentrality(double t, double df);
+
+/* The upper tail of F. */
+double fisher_p(double f, double df1, double df2);
 
 /* The F test of a larger linear model against a smaller, from the ratio of their rss. */
 double nested_models_p(double rss_ratio, size_t added_parameters, size_t df);

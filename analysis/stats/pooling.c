@@ -1,97 +1,92 @@
 #include "analysis/stats/pooling.h"
 
-#include "analysis/stats/distribution.h"
+#include "analysis/stats/groups.h"
 #include "analysis/stats/summary.h"
 #include "base/alloc.h"
-
-/* A perfect correlation, which short trials give by luck, has an infinite z. */
-static const double LARGEST_POOLED_R = 0.9999;
-
-static double fisher_z(double r) {
-    return atanh(fmax(-LARGEST_POOLED_R, fmin(LARGEST_POOLED_R, r)));
-}
-
-static Quantity r_from_z(Quantity z) {
-    z.value = tanh(z.value);
-    z.ci95.low = tanh(z.ci95.low);
-    z.ci95.high = tanh(z.ci95.high);
-    return z;
-}
 
 static Pooled nothing_pooled(void) {
     Quantity none = quantity_undefined("there is no correlation to pool");
     return (Pooled){.r = none, .p = none, .median = none};
 }
 
-Pooled pool_fixed(const Correlation *correlations, size_t count) {
+/* With no association an r has a variance of 1 / (df + 1), whatever the distribution of the data.
+ * The mean thus has that of one correlation with the sum of the weights, and is tested as one. */
+Pooled pool_trials(const TrialCorrelation *correlations, size_t count) {
     Pooled pooled = nothing_pooled();
     double *r = NEW_ARRAY(double, count);
-    double sum = 0, total_weight = 0;
+    double sum = 0, weights = 0;
     for (size_t i = 0; i < count; i++) {
-        if (correlations[i].ci95.defined) {
+        if (!isnan(correlations[i].r)) {
             r[pooled.count++] = correlations[i].r;
-            sum += fisher_z(correlations[i].r) / correlations[i].z_variance;
-            total_weight += 1 / correlations[i].z_variance;
+            sum += correlations[i].r * (double)(correlations[i].df + 1);
+            weights += (double)(correlations[i].df + 1);
         }
     }
     if (pooled.count) {
-        Quantity z = quantity_of(sum / total_weight);
-        double error = 1 / sqrt(total_weight), margin = normal_critical() * error;
-        z.ci95 = interval_of(z.value - margin, z.value + margin);
-        pooled.r = r_from_z(z);
-        pooled.p = quantity_of(normal_p(z.value / error));
+        Correlation mean = correlation_test(sum / weights, (size_t)weights - 1);
+        pooled.r = (Quantity){.defined = true, .value = mean.r, .ci95 = mean.ci95};
+        pooled.p = quantity_of(mean.p);
         pooled.median = summary_median(r, pooled.count);
     }
     free(r);
     return pooled;
 }
 
-Pooled pool_people(const double *r, size_t count, Bootstrap bootstrap) {
+/* Turns the correlations into Fisher's z, unless one is perfect. */
+static bool transform(double *r, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(r[i]) >= 1) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        r[i] = atanh(r[i]);
+    }
+    return true;
+}
+
+static double as_r(double value, bool is_z) {
+    return is_z ? tanh(value) : fmax(-1, fmin(1, value));
+}
+
+Pooled pool_people(const double *r, size_t count, bool through_z, Bootstrap bootstrap) {
     if (count == 0) {
         return nothing_pooled();
     }
-    double *z = NEW_ARRAY(double, count);
-    for (size_t i = 0; i < count; i++) {
-        z[i] = fisher_z(r[i]);
-    }
-    Quantity mean = bootstrap_mean(z, count, bootstrap);
-    Pooled pooled = {
-        .count = count, .r = r_from_z(mean), .median = bootstrap_median(r, count, bootstrap)};
-    if (summary_is_constant(z, count)) {
-        pooled.p = quantity_undefined("the test needs subjects whose correlations differ");
-    } else {
-        double error = summary_sd(z, count).value / sqrt((double)count);
-        pooled.p = quantity_of(student_p(mean.value / error, count - 1));
-    }
-    free(z);
-    return pooled;
+    double *values = alloc_copy(r, count * sizeof *r);
+    bool is_z = through_z && transform(values, count);
+    MeanTest test = groups_test_mean(values, count);
+    test.mean.value = as_r(test.mean.value, is_z);
+    test.mean.ci95.low = as_r(test.mean.ci95.low, is_z);
+    test.mean.ci95.high = as_r(test.mean.ci95.high, is_z);
+    free(values);
+    return (Pooled){count, test.mean, test.p, bootstrap_median(r, count, bootstrap)};
 }
 
-enum { PEOPLE, FIRST_Z, SECOND_Z, PAIR_WIDTH };
-
-static void difference_from_sums(const double *sums, double *difference) {
-    *difference = tanh(sums[FIRST_Z] / sums[PEOPLE]) - tanh(sums[SECOND_Z] / sums[PEOPLE]);
+/* The difference between two correlations that lie `gap` apart about `middle`. */
+static double gap_as_r(double gap, double middle, bool is_z) {
+    return as_r(middle + gap / 2, is_z) - as_r(middle - gap / 2, is_z);
 }
 
-Quantity pool_difference(const CorrelationPair *pairs, size_t count, Bootstrap bootstrap) {
-    double *rows = alloc_zeroed(count, PAIR_WIDTH * sizeof *rows);
-    double sums[PAIR_WIDTH] = {0};
+PooledDifference pool_difference(const CorrelationPair *pairs, size_t count) {
+    double *values = NEW_ARRAY(double, 2 * count);
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         if (pairs[i].first->ci95.defined && pairs[i].second->ci95.defined) {
-            double *row = rows + PAIR_WIDTH * used++;
-            sums[PEOPLE] += row[PEOPLE] = 1;
-            sums[FIRST_Z] += row[FIRST_Z] = fisher_z(pairs[i].first->r);
-            sums[SECOND_Z] += row[SECOND_Z] = fisher_z(pairs[i].second->r);
+            values[2 * used] = pairs[i].first->r;
+            values[2 * used++ + 1] = pairs[i].second->r;
         }
     }
-    Quantity difference = quantity_undefined("no subject has both correlations");
-    if (used) {
-        difference = (Quantity){.defined = true};
-        difference_from_sums(sums, &difference.value);
-        bootstrap_sums(rows, used, PAIR_WIDTH, difference_from_sums, bootstrap, &difference.ci95,
-                       1);
+    bool is_z = transform(values, 2 * used);
+    double middle = summary_mean(values, 2 * used).value;
+    for (size_t i = 0; i < used; i++) {
+        values[i] = values[2 * i] - values[2 * i + 1];
     }
-    free(rows);
-    return difference;
+    MeanTest test = groups_test_mean(values, used);
+    test.mean.value = gap_as_r(test.mean.value, middle, is_z);
+    test.mean.ci95.low = gap_as_r(test.mean.ci95.low, middle, is_z);
+    test.mean.ci95.high = gap_as_r(test.mean.ci95.high, middle, is_z);
+    free(values);
+    Quantity none = quantity_undefined("no subject has both correlations");
+    return used ? (PooledDifference){test.mean, test.p} : (PooledDifference){none, none};
 }

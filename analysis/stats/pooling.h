@@ -1,5 +1,5 @@
-/* Pools correlations through Fisher's z = atanh(r). Undefined ones, and those without an interval
- * (df < 2), are left out. */
+/* Pools correlations. Fisher's z of a perfect correlation, which short trials give by luck, is
+ * infinite, and any cap on it would decide the result. So trials are pooled without it. */
 #ifndef SUBTOWER_STATS_POOLING_H
 #define SUBTOWER_STATS_POOLING_H
 
@@ -8,25 +8,35 @@
 
 typedef struct {
     size_t count;    /* of the correlations pooled */
-    Quantity r;      /* tanh of the mean z */
-    Quantity p;      /* two-sided, against a mean z of zero */
+    Quantity r;      /* its interval excludes zero exactly if p < .05, for people */
+    Quantity p;      /* two-sided, against zero */
     Quantity median; /* of the same correlations */
 } Pooled;
 
-/* One person's trials: each z is weighted by its precision (for Pearson's r, n - 3), and the
- * test and interval are normal. */
-Pooled pool_fixed(const Correlation *correlations, size_t count);
+/* All that pooling needs of a correlation. */
+typedef struct {
+    double r; /* NAN if it is undefined */
+    size_t df;
+} TrialCorrelation;
 
-/* One r for each person: the z are weighted equally and tested by Student's t on count - 1 degrees
- * of freedom. The intervals are by resampling people. */
-Pooled pool_people(const double *r, size_t count, Bootstrap bootstrap);
+/* One person's trials: the mean of the defined r, each weighted by its df + 1. That is the
+ * correlation of the two variables once each is standardised within each trial. */
+Pooled pool_trials(const TrialCorrelation *correlations, size_t count);
+
+/* One r for each person, weighted equally, with Student's test and interval. The mean is of
+ * Fisher's z if `through_z` and every r has one; otherwise of the r themselves. */
+Pooled pool_people(const double *r, size_t count, bool through_z, Bootstrap bootstrap);
 
 /* Two correlations from each person: the first ones pooled, minus the second ones pooled, with a
- * paired interval. A person who lacks either is left out. */
+ * paired test and its interval. A person who lacks either is left out. */
 typedef struct {
     const Correlation *first, *second;
 } CorrelationPair;
 
-Quantity pool_difference(const CorrelationPair *pairs, size_t count, Bootstrap bootstrap);
+typedef struct {
+    Quantity r, p;
+} PooledDifference;
+
+PooledDifference pool_difference(const CorrelationPair *pairs, size_t count);
 
 #endif

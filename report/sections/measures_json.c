@@ -66,8 +66,9 @@ static void fill_trial(cJSON *object, const TrialMeasures *trial) {
     json_add_quantity(object, "excess", trial->excess);
     json_add_quantity(object, "model_excess", trial->model_excess);
     add_moves(object, &trial->moves);
-    if (trial->times) {
-        add_times(object, trial->times, true);
+    if (trial->correlations) {
+        TimeMeasures times = trial_times(trial);
+        add_times(object, &times, true);
     }
 }
 
@@ -96,7 +97,8 @@ static void add_group_times(cJSON *object, const GroupTimes *times) {
     }
     json_add_quantity(item, "median_ms_per_cycle", times->median_ms_per_cycle);
     json_add_quantity(item, "variance_added", times->gain);
-    json_add_quantity(item, "lead_over_first_move", times->lead_over_first_move);
+    json_add_quantity(item, "lead_over_first_move", times->lead_over_first_move.r);
+    json_add_quantity(item, "lead_over_first_move_p", times->lead_over_first_move.p);
 }
 
 static void fill_group(cJSON *object, const GroupMeasures *group) {
@@ -146,7 +148,9 @@ static void fill_comparison(cJSON *object, const Comparison *pair, const Cohort 
     json_add_count(object, "second_wins", pair->second_wins);
     json_add_quantity(object, "p", pair->p);
     json_add_quantity(object, "p_holm", pair->p_holm);
-    json_add_quantity(object, "time_difference", pair->time_difference);
+    json_add_quantity(object, "time_difference", pair->time_difference.r);
+    json_add_quantity(object, "time_p", pair->time_difference.p);
+    json_add_quantity(object, "time_p_holm", pair->time_p_holm);
 }
 
 static void fill_performance(cJSON *object, const Performance *performance) {

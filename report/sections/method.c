@@ -66,7 +66,7 @@ void write_summary(const Chapter *chapter) {
                             cohort->models[timer].study.times->subjects[TIME_PREDICTED_PARTIAL].r));
         }
         const Comparison *pair = timer != NO_MODEL ? find_comparison(cohort, 0, timer) : NULL;
-        if (pair && direction(pair->time_difference) == 0) {
+        if (pair && direction(pair->time_difference.r) == 0) {
             text_addf(&text, ", though on times not reliably above " PRI_NAME,
                       cohort->models[0].fit->label);
         }

@@ -189,7 +189,11 @@ static void add_trials(const Chapter *chapter, Table *table, size_t model, size_
         table_text(table, trial->solved ? "yes" : "no");
         table_number(table, value_of(all->trials[i].excess));
         put_moves(chapter, table, &all->trials[i].moves, &after->trials[i].moves);
-        put_times(chapter, table, all->trials[i].times, after->trials[i].times);
+        bool timed = all->times != NULL;
+        TimeMeasures times = timed ? trial_times(&all->trials[i]) : (TimeMeasures){0};
+        TimeMeasures times_after =
+            timed && after->trials[i].excluded ? trial_times(&after->trials[i]) : times;
+        put_times(chapter, table, timed ? &times : NULL, timed ? &times_after : NULL);
     }
 }
 

@@ -64,7 +64,7 @@ static void narrate_correlations(const Chapter *chapter, const Cohort *cohort, T
 
 static void narrate_first_move(const Chapter *chapter, const GroupMeasures *study, Text *out) {
 
-    Quantity lead = study->times->lead_over_first_move;
+    Quantity lead = study->times->lead_over_first_move.r;
     if (study->times->subjects[TIME_FIRST_MOVE_LOG].r.defined) {
         text_addf(out,
                   "Over the same matched moves, the first-move flag, which needs no model, "
@@ -148,11 +148,11 @@ static void narrate_rivals(const Chapter *chapter, const Cohort *cohort, Text *o
     }
     text_add(out, ".");
     const Comparison *pair = find_comparison(cohort, 0, rival);
-    if (pair && !isnan(low_of(pair->time_difference))) {
+    if (pair && !isnan(low_of(pair->time_difference.r))) {
         text_addf(out, " The %s predicted times %s the %s, a paired difference of %s%s.",
-                  say_model(chapter, 0), RANKINGS[direction(pair->time_difference) + 1],
-                  say_model(chapter, rival), say_r(chapter, pair->time_difference),
-                  say_interval(chapter, pair->time_difference, NUMBER_BOUNDED, 2));
+                  say_model(chapter, 0), RANKINGS[direction(pair->time_difference.r) + 1],
+                  say_model(chapter, rival), say_r(chapter, pair->time_difference.r),
+                  say_interval(chapter, pair->time_difference.r, NUMBER_BOUNDED, 2));
     }
 }
 

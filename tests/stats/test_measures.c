@@ -167,11 +167,11 @@ TEST(models_are_scored_where_they_disagree_on_the_subjects_they_share) {
 TEST(each_correlation_with_time_agrees_with_r) {
     static const double EXPECTED[TIME_CORRELATION_COUNT] = {
         [TIME_PEARSON] = 0.91979682668635,           [TIME_PEARSON_LOG] = 0.89863046453803,
-        [TIME_SPEARMAN] = 0.93834311681711,          [TIME_PARTIAL] = 0.90953480024002,
-        [TIME_PARTIAL_LOG] = 0.87972936293584,       [TIME_FIRST_MOVE] = 0.41032663079563,
+        [TIME_SPEARMAN] = 0.93834311681711,          [TIME_PARTIAL] = 0.93512423944704,
+        [TIME_PARTIAL_LOG] = 0.87267595609577,       [TIME_FIRST_MOVE] = 0.41032663079563,
         [TIME_FIRST_MOVE_LOG] = 0.38586549374737,    [TIME_TRIAL_LOG] = -0.30630941928233,
         [TIME_PREDICTED] = 0.91075914570487,         [TIME_PREDICTED_LATER] = 0.89377020655636,
-        [TIME_PREDICTED_PARTIAL] = 0.89630576967722, [TIME_PREDICTED_FIRST_MOVE] = 0.40863173563389,
+        [TIME_PREDICTED_PARTIAL] = 0.89608373377951, [TIME_PREDICTED_FIRST_MOVE] = 0.40863173563389,
     };
     Fixture fixture = one_subject();
     add_timed_trials(&fixture, 1);
@@ -208,7 +208,7 @@ TEST(a_time_of_zero_is_kept_from_the_logarithms_alone) {
     Fixture fixture = one_subject();
     fixture_times(add_trial(&fixture, OPTIMAL), CYCLES, (double[]){9, 0, 4, NAN, 8, 2, 3});
     Measures *measures = measure(&fixture, NULL);
-    const TimeMeasures *times = measures->cohorts[0].models[0].subjects[0].trials[0].times;
+    const TimeMeasures *times = measures->cohorts[0].models[0].subjects[0].times;
     ASSERT_INT(times->correlations[TIME_PEARSON].n, 6);
     ASSERT_INT(times->correlations[TIME_PEARSON_LOG].n, 5);
     check_last_caution(measures, "0 ms");

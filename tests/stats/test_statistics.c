@@ -145,40 +145,50 @@ TEST(the_sign_test_agrees_with_binom_test_and_holm_with_p_adjust) {
     ASSERT_NEAR(p[4].value, .6, 1e-15);
 }
 
-/* tanh(weighted.mean(atanh(r), n - 3)) */
-TEST(trials_are_pooled_by_their_precision) {
-    Correlation trials[] = {correlation_pearson(X, Y, 5), correlation_pearson(X + 5, Y + 5, 7),
-                            correlation_pearson(X, Y, 3), correlation_pearson(FLAT, Y, N)};
-    Pooled pooled = pool_fixed(trials, COUNT_OF(trials));
-    ASSERT_INT(pooled.count, 2);
-    ASSERT_NEAR(pooled.r.value, 0.91641720803239057, 1e-12);
-    ASSERT_INTERVAL(pooled.r.ci95, 0.64461828665221244, 0.98254791359527460, 1e-12);
-    ASSERT_NEAR(pooled.p.value, 0.00012487120159507, 1e-14);
-    CU_ASSERT_FALSE(pool_fixed(trials + 2, 2).r.defined);
+/* z <- function(v) c(scale(v[1:5]), scale(v[6:12]), scale(v[1:3])); cor(z(x), z(y)), on 11 df */
+TEST(trials_are_pooled_as_if_standardised) {
+    TrialCorrelation trials[] = {{correlation_pearson(X, Y, 5).r, 3},
+                                 {correlation_pearson(X + 5, Y + 5, 7).r, 5},
+                                 {correlation_pearson(X, Y, 3).r, 1},
+                                 {NAN, 0}};
+    Pooled pooled = pool_trials(trials, COUNT_OF(trials));
+    ASSERT_INT(pooled.count, 3);
+    ASSERT_NEAR(pooled.r.value, 0.92936862620651, 1e-12);
+    ASSERT_INTERVAL(pooled.r.ci95, 0.775484443793232, 0.979025734646580, 1e-12);
+    ASSERT_NEAR(pooled.p.value, 4.33837902715404e-06, 1e-16);
+    CU_ASSERT_FALSE(pool_trials(trials + 3, 1).r.defined);
 }
 
-/* t.test(atanh(r)); the intervals are from 200,000 resamples. */
-TEST(people_are_pooled_equally_and_resampled) {
-    Pooled pooled = pool_people(PEOPLE, COUNT_OF(PEOPLE), MANY);
+/* t.test(atanh(r)) and t.test(r); the median's interval is from 200,000 resamples. */
+TEST(people_are_pooled_equally) {
+    Pooled pooled = pool_people(PEOPLE, COUNT_OF(PEOPLE), true, MANY);
     ASSERT_NEAR(pooled.r.value, 0.3590551155613851, 1e-12);
     ASSERT_NEAR(pooled.p.value, 0.0058893170711898, 1e-12);
-    ASSERT_INTERVAL(pooled.r.ci95, 0.1878, 0.5112, 0.005);
+    ASSERT_INTERVAL(pooled.r.ci95, 0.141750298970823, 0.543345399696485, 1e-10);
     ASSERT_NEAR(pooled.median.value, .35, 0);
     ASSERT_INTERVAL(pooled.median.ci95, .05, .61, 1e-12);
+    pooled = pool_people(PEOPLE, COUNT_OF(PEOPLE), false, MANY);
+    ASSERT_NEAR(pooled.p.value, 0.00421401472732, 1e-12);
+    ASSERT_INTERVAL(pooled.r.ci95, 0.139842681602359, 0.531268429508752, 1e-10);
 }
 
+/* t.test(atanh(r[1:4]), atanh(r[5:8]), paired = TRUE), turned back about the mean z */
 TEST(pooled_correlations_are_compared_person_by_person) {
-    Correlation early = correlation_pearson(X, Y, 5), late = correlation_pearson(X + 5, Y + 5, 7);
-    Correlation none = correlation_pearson(FLAT, Y, N);
-    CorrelationPair pairs[] = {{&late, &early}, {&none, &early}, {&late, &early}};
-    Quantity difference = pool_difference(pairs, COUNT_OF(pairs), MANY);
-    double expected = 0.91985556723208195 - 0.90911286033370420;
-    ASSERT_NEAR(difference.value, expected, 1e-12);
-    ASSERT_INTERVAL(difference.ci95, expected, expected, 1e-12);
+    Correlation own[8], none = correlation_pearson(FLAT, Y, N);
+    CorrelationPair pairs[5] = {[4] = {&none, own}};
+    for (size_t i = 0; i < 8; i++) {
+        own[i] = correlation_test(PEOPLE[i], 10);
+        pairs[i % 4] = (CorrelationPair){&own[i % 4], &own[i % 4 + 4]};
+    }
+    PooledDifference difference = pool_difference(pairs, COUNT_OF(pairs));
+    ASSERT_NEAR(difference.r.value, -0.014654794780826, 1e-12);
+    ASSERT_INTERVAL(difference.r.ci95, -0.865963598659597, 0.841164232446382, 1e-10);
+    ASSERT_NEAR(difference.p.value, 0.96196563168482, 1e-12);
 }
 
-TEST(one_perfect_correlation_does_not_swamp_the_pool) {
-    ASSERT_NEAR(pool_people((double[]){1, 0}, 2, MANY).r.value, tanh(atanh(.9999) / 2), 1e-12);
+TEST(a_perfect_correlation_counts_as_one_and_no_more) {
+    ASSERT_NEAR(pool_people((double[]){1, 0}, 2, true, MANY).r.value, 0.5, 1e-12);
+    ASSERT_NEAR(pool_trials((TrialCorrelation[]){{1, 2}, {0, 2}}, 2).r.value, 0.5, 1e-12);
 }
 
 TEST(a_ratio_is_resampled_by_whole_units_and_by_its_seed) {

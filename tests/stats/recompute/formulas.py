@@ -98,27 +98,42 @@ def regress(x: Array, y: Array) -> Json:
             "rmsd": quantity(np.sqrt(np.mean((y - line.intercept - line.slope * x) ** 2)))}
 
 
-def fisher(r: Any) -> Array:
-    return np.arctanh(np.clip(r, -0.9999, 0.9999))
-
-
 def pool_trials(correlations: list[Json]) -> Json:
-    r = [each["r"] for each in correlations if "weight" in each]
-    weights = [each["weight"] for each in correlations if "weight" in each]
+    r = [each["r"] for each in correlations if "df" in each]
+    weights = [each["df"] + 1 for each in correlations if "df" in each]
     if not r:
         return {"count": 0, "r": {"value": None}}
-    z, error = np.average(fisher(r), weights=weights), sum(weights) ** -0.5
-    return {"count": len(r), "r": quantity(np.tanh(z), np.tanh([z - Z * error, z + Z * error])),
-            "p": quantity(2 * special.ndtr(-abs(z) / error)), "median": quantity(np.median(r))}
+    mean, df = np.average(r, weights=weights), sum(weights) - 1
+    interval = np.tanh(np.arctanh(mean) + np.array([-Z, Z]) / (df - 1) ** 0.5) if df > 1 else None
+    return {"count": len(r), "r": quantity(mean, interval), "median": quantity(np.median(r)),
+            "p": quantity(2 * special.stdtr(df, -abs(mean) * np.sqrt(df / (1 - mean * mean))))}
 
 
-def pool_people(r: list[float], bootstrap: Bootstrap) -> Json:
-    return {"count": len(r), "r": bootstrap.of(r, lambda a: np.tanh(fisher(a).mean(0))),
-            "p": quantity(stats.ttest_1samp(fisher(r), 0).pvalue if len(r) > 1 else None),
-            "median": bootstrap.median(r)}
+def test_mean(values: Array, back: Callable[[Array], Array]) -> tuple[Json, Json]:
+    """The mean with its interval, both turned back into correlations, and the p."""
+    mean = mean_with_interval(list(values))
+    if "ci95" not in mean:
+        return quantity(back(mean["value"]) if len(values) else None), quantity(None)
+    return (quantity(back(mean["value"]), back(np.array(mean["ci95"]))),
+            quantity(stats.ttest_1samp(values, 0).pvalue))
 
 
-def pool_difference(pairs: list[tuple[Json, Json]], bootstrap: Bootstrap) -> Json:
-    z = [fisher([one["r"], other["r"]]) for one, other in pairs
-         if "weight" in one and "weight" in other]
-    return bootstrap.of(z, lambda a: np.tanh(a[:, 0].mean(0)) - np.tanh(a[:, 1].mean(0)))
+def pool_people(r: list[float], bootstrap: Bootstrap, through_z: bool = True) -> Json:
+    mean, p = (test_mean(np.arctanh(r), np.tanh) if through_z and all(np.abs(r) < 1)
+               else test_mean(r, lambda a: np.clip(a, -1, 1)))
+    return {"count": len(r), "r": mean, "p": p, "median": bootstrap.median(r)}
+
+
+def pool_difference(pairs: list[tuple[Json, Json]]) -> tuple[Json, Json]:
+    z = np.arctanh([[one["r"], other["r"]] for one, other in pairs
+                    if "weight" in one and "weight" in other]).reshape(-1, 2)
+    return test_mean(z[:, 0] - z[:, 1],
+                     lambda gap: np.tanh(z.mean() + gap / 2) - np.tanh(z.mean() - gap / 2))
+
+
+def holm(tests: list[Json], key: str, adjusted_key: str) -> None:
+    """Gives each test that has a p under the first key its adjusted p under the second."""
+    tests, adjusted = [test for test in tests if test[key]["value"] is not None], 0.0
+    for i, test in enumerate(sorted(tests, key=lambda test: float(test[key]["value"]))):
+        adjusted = max(adjusted, min(1, (len(tests) - i) * test[key]["value"]))
+        test[adjusted_key] = quantity(adjusted)

@@ -6,7 +6,7 @@ from typing import Callable
 import numpy as np
 from scipy import stats
 
-from formulas import (Array, Bootstrap, Json, correlate, mean_with_interval, pool_difference,
+from formulas import (Array, Bootstrap, Json, correlate, holm, mean_with_interval, pool_difference,
                       pool_people, pool_trials, quantity, regress, wilson)
 from hanoi import MISMATCHES, Traced, Trial
 
@@ -25,7 +25,8 @@ def measure_times(trials: list[Traced], one_trial: bool = False) -> Json:
     logged = matched & positive
 
     def over(rows: Array, x: Array, y: Array, partial: bool = False) -> Json:
-        return correlate(x[rows], y[rows], [first[rows], c["trial"][rows]] if partial else [])
+        held = [first, c["trial"], first * (c["trial"] == 1)] if partial else []
+        return correlate(x[rows], y[rows], [covariate[rows] for covariate in held])
 
     correlations = {
         "pearson": over(matched, cycles, time), "pearson_log": over(logged, cycles, log_time),
@@ -101,6 +102,8 @@ def pool_times(people: list[list[Traced]], subjects: list[Json], bootstrap: Boot
     by_trial = {key: [c[key]["r"] for c in each if c[key]["r"] is not None] for key in each[0]}
     slopes = [s["regression"]["slope"]["value"] for s in own]
     gains = [s["correlations"]["partial_log"].get("gain") for s in own]
+    lead, lead_p = pool_difference(
+        [(s["correlations"]["pearson_log"], s["correlations"]["first_move_log"]) for s in own])
     return times | {
         "over_subjects": {
             key: pool_people([s["correlations"][key]["r"] for s in own
@@ -108,13 +111,12 @@ def pool_times(people: list[list[Traced]], subjects: list[Json], bootstrap: Boot
             for key in times["correlations"]},
         "within_trials": {
             key: pool_people([s["within_trials"][key]["r"]["value"] for s in own
-                              if s["within_trials"][key]["count"]], bootstrap) for key in by_trial},
+                              if s["within_trials"][key]["count"]], bootstrap, False)
+            for key in by_trial},
         "trial_medians": {key: quantity(np.median(r) if r else None)
                           for key, r in by_trial.items()},
         "median_ms_per_cycle": bootstrap.median([s for s in slopes if s is not None]),
-        "lead_over_first_move": pool_difference(
-            [(s["correlations"]["pearson_log"], s["correlations"]["first_move_log"]) for s in own],
-            bootstrap),
+        "lead_over_first_move": lead, "lead_over_first_move_p": lead_p,
         "variance_added": bootstrap.ratio([(gain, 1) for gain in gains if gain is not None])}
 
 
@@ -198,11 +200,9 @@ def measure_cohort(study: list[Trial], models: list[list[list[Traced]]], rule_mo
     partials = [[subject["times"]["correlations"]["predicted_partial"] if "times" in subject else {}
                  for subject in model["subjects"]] for model in measured]
     for pair, (one, other) in zip(pairs, itertools.combinations(partials, 2)):
-        pair["time_difference"] = pool_difference(list(zip(one, other)), bootstrap)
-    adjusted = 0.0
-    for i, pair in enumerate(sorted(pairs, key=lambda pair: float(pair["p"]["value"]))):
-        adjusted = max(adjusted, min(1, (len(pairs) - i) * pair["p"]["value"]))
-        pair["p_holm"] = quantity(adjusted)
+        pair["time_difference"], pair["time_p"] = pool_difference(list(zip(one, other)))
+    holm(pairs, "p", "p_holm")
+    holm(pairs, "time_p", "time_p_holm")
     times = whole(sum(models[0], []), "time")
     by_trial = [{"trial": n, **measure_performance([t for t in study if t.number == n], None)}
                 for n in sorted({trial.number for trial in study})]

@@ -1,0 +1,349 @@
+#include "analysis/measures/splits.h"
+
+#include "analysis/measures/levels.h"
+#include "analysis/stats/distribution.h"
+#include "base/string_map.h"
+
+#include <string.h>
+
+const char *const RESULT_KEYS[RESULT_COUNT] = {
+    [RESULT_SOLVED] = "solved",           [RESULT_OPTIMAL] = "optimal",
+    [RESULT_EXCESS] = "excess",           [RESULT_FIRST_TIME] = "first_move_s",
+    [RESULT_LATER_TIME] = "later_move_s", [RESULT_TRACED] = "traced",
+    [RESULT_BITS] = "bits_per_move",      [RESULT_TIME_R] = "predicted_partial_r",
+};
+
+bool result_is_time(SplitResult result) {
+    return result == RESULT_FIRST_TIME || result == RESULT_LATER_TIME;
+}
+
+/* A cell is a level of `by` in a level of `within`. */
+typedef struct {
+    const Cohort *cohort;
+    const Factors *factors;
+    const Factor *by, *within;
+    size_t levels, strata, subjects;
+    StringMap place_in_roster;
+    Arena *arena;
+} Splitter;
+
+/* ---- Each subject's scores ---- */
+
+typedef struct {
+    Ratio means[RESULT_COUNT];
+    TimedMoves timed;
+} CellSums;
+
+static void add_value(CellSums *cell, SplitResult result, double value) {
+    if (!isnan(value) && (!result_is_time(result) || isfinite(value))) {
+        cell->means[result].numerator += value;
+        cell->means[result].denominator++;
+    }
+}
+
+static CellSums *cell_at(const Splitter *splitter, CellSums *cells, const int *by,
+                         const int *within, size_t slot) {
+    int stratum = within ? within[slot] : 0;
+    return by[slot] == NO_LEVEL || stratum == NO_LEVEL
+               ? NULL
+               : &cells[(size_t)stratum * splitter->levels + (size_t)by[slot]];
+}
+
+static void add_move(CellSums *cell, const TrialMeasures *trial, size_t index) {
+    const ReplayMove *move = &trial->trial->moves[index];
+    if (index > 0 || !trial->opens_session) {
+        add_value(cell, index ? RESULT_LATER_TIME : RESULT_FIRST_TIME, log(move->time_ms / 1000));
+    }
+    add_value(cell, RESULT_TRACED, move->credit);
+    add_value(cell, RESULT_BITS, -log2(move->probability));
+    if (!isnan(move->time_ms) && !isnan(move->predicted_ms)) {
+        ARRAY_PUSH(cell->timed, timed_move(trial->trial, index, trial->opens_session));
+    }
+}
+
+static void add_trial(const Splitter *splitter, const SubjectFit *subject,
+                      const TrialMeasures *trial, CellSums *cells) {
+    const int *by = factor_codes(splitter->factors, splitter->by, subject, trial->trial);
+    const int *within =
+        splitter->within ? factor_codes(splitter->factors, splitter->within, subject, trial->trial)
+                         : NULL;
+    if (!by || !trial_is_kept(trial)) {
+        return;
+    }
+    /* A column that marks moves would leave only the trials in which it happens not to vary. */
+    bool by_move = splitter->by->by_move || (splitter->within && splitter->within->by_move);
+    CellSums *cell = by_move ? NULL : cell_at(splitter, cells, by, within, 0);
+    if (cell) {
+        bool solved = trial->trial->solved;
+        double excess = trial->excess.defined ? trial->excess.value : NAN;
+        add_value(cell, RESULT_SOLVED, solved);
+        add_value(cell, RESULT_OPTIMAL, solved && isnan(excess) ? excess : solved && excess == 0);
+        add_value(cell, RESULT_EXCESS, excess);
+    }
+    for (size_t m = 0; m < trial->trial->move_count; m++) {
+        cell = cell_at(splitter, cells, by, within, 1 + m);
+        if (cell && move_is_kept(trial, m)) {
+            add_move(cell, trial, m);
+        }
+    }
+}
+
+/* `scores` has, for each result and in it each cell, a score for each subject of the roster. */
+static void score_subject(const Splitter *splitter, const SubjectMeasures *subject,
+                          double *scores) {
+    size_t count = splitter->strata * splitter->levels, place = 0;
+    CellSums *cells = NEW_ARRAY(CellSums, count);
+    string_map_get(&splitter->place_in_roster, subject->fit->replay->subject, &place);
+    for (size_t t = 0; t < subject->trial_count; t++) {
+        add_trial(splitter, subject->fit, &subject->trials[t], cells);
+    }
+    for (size_t c = 0; c < count; c++) {
+        Correlation times =
+            times_correlate(cells[c].timed.items, cells[c].timed.count, TIME_PREDICTED_PARTIAL);
+        add_value(&cells[c], RESULT_TIME_R, times.defined ? times.r : NAN);
+        for (SplitResult result = 0; result < RESULT_COUNT; result++) {
+            Ratio mean = cells[c].means[result];
+            scores[(result * count + c) * splitter->subjects + place] =
+                mean.numerator / mean.denominator;
+        }
+        ARRAY_FREE(cells[c].timed);
+    }
+    free(cells);
+}
+
+/* The caller frees the scores. */
+static double *score_subjects(const Splitter *splitter, const ModelMeasures *model) {
+    size_t count = RESULT_COUNT * splitter->strata * splitter->levels * splitter->subjects;
+    double *scores = NEW_ARRAY(double, count);
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = NAN;
+    }
+    for (size_t s = 0; s < (model ? model->subject_count : splitter->subjects); s++) {
+        score_subject(splitter, model ? &model->subjects[s] : splitter->cohort->roster[s], scores);
+    }
+    return scores;
+}
+
+/* ---- One test ---- */
+
+static double on_own_scale(SplitResult result, double value, bool is_mean) {
+    double least = result == RESULT_TIME_R ? -1 : 0;
+    double most = result == RESULT_EXCESS || result == RESULT_BITS ? INFINITY : 1;
+    return result_is_time(result) ? exp(value) : is_mean ? fmax(least, fmin(most, value)) : value;
+}
+
+static void rescale(SplitResult result, Quantity *quantity, bool is_mean) {
+    quantity->value = on_own_scale(result, quantity->value, is_mean);
+    quantity->ci95.low = on_own_scale(result, quantity->ci95.low, is_mean);
+    quantity->ci95.high = on_own_scale(result, quantity->ci95.high, is_mean);
+}
+
+static LevelMean level_mean(SplitResult result, const double *scores, size_t subjects) {
+    double *present = NEW_ARRAY(double, subjects);
+    LevelMean level = {0};
+    for (size_t s = 0; s < subjects; s++) {
+        present[level.subjects] = scores[s];
+        level.subjects += !isnan(scores[s]);
+    }
+    level.mean = groups_test_mean(present, level.subjects).mean;
+    rescale(result, &level.mean, true);
+    free(present);
+    return level;
+}
+
+/* Each subject's mean over the other levels. The caller frees it. */
+static double *rest_of(const Splitter *splitter, const double *scores, size_t level) {
+    double *rest = NEW_ARRAY(double, splitter->subjects);
+    for (size_t s = 0; s < splitter->subjects; s++) {
+        Ratio mean = {0};
+        for (size_t l = 0; l < splitter->levels; l++) {
+            double score = scores[l * splitter->subjects + s];
+            if (l != level && !isnan(score)) {
+                mean = (Ratio){mean.numerator + score, mean.denominator + 1};
+            }
+        }
+        rest[s] = mean.numerator / mean.denominator;
+    }
+    return rest;
+}
+
+static void add_contrast(const Splitter *splitter, SplitTest *test, size_t first, size_t second) {
+    size_t subjects = splitter->subjects;
+    if (!test->means[first].subjects || (second != THE_REST && !test->means[second].subjects)) {
+        return;
+    }
+    double *rest = second == THE_REST ? rest_of(splitter, test->scores, first) : NULL;
+    Contrast contrast = groups_contrast(test->scores + first * subjects,
+                                        rest ? rest : test->scores + second * subjects, subjects);
+    rescale(test->result, &contrast.difference.mean, false);
+    test->contrasts[test->contrast_count++] =
+        (LevelContrast){first, second, contrast, contrast.difference.p};
+    free(rest);
+}
+
+/* A later level is set against an earlier one. Returns the least adjusted p. */
+static Quantity contrast_levels(const Splitter *splitter, SplitTest *test) {
+    size_t levels = splitter->levels;
+    bool in_pairs = levels <= MOST_PAIRED_LEVELS;
+    test->contrasts =
+        ARENA_ARRAY(splitter->arena, LevelContrast, in_pairs ? levels * (levels - 1) / 2 : levels);
+    for (size_t l = 0; l < levels; l++) {
+        for (size_t earlier = 0; earlier < (in_pairs ? l : 1); earlier++) {
+            add_contrast(splitter, test, l, in_pairs ? earlier : THE_REST);
+        }
+    }
+    Quantity *p = NEW_ARRAY(Quantity, test->contrast_count), least = test->anova.p;
+    for (size_t i = 0; i < test->contrast_count; i++) {
+        p[i] = test->contrasts[i].p_holm;
+    }
+    holm_adjust(p, test->contrast_count);
+    for (size_t i = 0; i < test->contrast_count; i++) {
+        test->contrasts[i].p_holm = p[i];
+        least = p[i].defined && (!least.defined || p[i].value < least.value) ? p[i] : least;
+    }
+    free(p);
+    return least;
+}
+
+/* Levels that fewer than two subjects have are left out. With two, the contrast is the test. */
+static void test_levels(const Splitter *splitter, SplitTest *test) {
+    size_t subjects = splitter->subjects, held = 0;
+    double *rows = NEW_ARRAY(double, splitter->levels *subjects);
+    test->means = ARENA_ARRAY(splitter->arena, LevelMean, splitter->levels);
+    for (size_t l = 0; l < splitter->levels; l++) {
+        test->means[l] = level_mean(test->result, test->scores + l * subjects, subjects);
+        if (test->means[l].subjects > 1) {
+            memcpy(rows + subjects * held++, test->scores + l * subjects, subjects * sizeof *rows);
+        }
+    }
+    test->anova = held > 2
+                      ? groups_anova(rows, held, subjects)
+                      : (Anova){.p.why = held < 2 ? "fewer than two levels have several subjects"
+                                                  : "the subjects’ scores do not vary"};
+    Quantity least = contrast_levels(splitter, test);
+    test->p = test->anova.p.defined ? test->anova.p : least;
+    free(rows);
+}
+
+/* Where one of the two columns has two levels, and subjects have both, the interaction is the
+ * other's effect on the difference between them. `scores` has a row for each cell. */
+static Anova test_interaction(const Splitter *splitter, const double *scores, bool across_strata) {
+    size_t subjects = splitter->subjects,
+           rows = across_strata ? splitter->levels : splitter->strata;
+    size_t stride = (across_strata ? 1 : 2) * subjects, gap = (across_strata ? rows : 1) * subjects;
+    if ((across_strata ? splitter->strata : splitter->levels) != 2) {
+        return (Anova){0};
+    }
+    double *differences = NEW_ARRAY(double, rows *subjects);
+    for (size_t i = 0; i < rows * subjects; i++) {
+        const double *score = scores + i / subjects * stride + i % subjects;
+        differences[i] = score[gap] - score[0];
+    }
+    Anova anova = groups_anova(differences, rows, subjects);
+    free(differences);
+    return anova;
+}
+
+/* ---- One split ---- */
+
+typedef ARRAY(SplitTest) SplitTests;
+
+/* A result that no subject has, or that is infinite for some, is left out. */
+static bool is_testable(const double *scores, size_t count) {
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        if (isinf(scores[i])) {
+            return false;
+        }
+        any = any || !isnan(scores[i]);
+    }
+    return any;
+}
+
+static void test_result(const Splitter *splitter, SplitTest test, const double *scores,
+                        SplitTests *tests) {
+    size_t size = splitter->levels * splitter->subjects;
+    for (test.stratum = 0; test.stratum < splitter->strata; test.stratum++) {
+        test.scores =
+            arena_copy(splitter->arena, scores + test.stratum * size, size * sizeof *scores);
+        ARRAY_PUSH(*tests, test);
+        test_levels(splitter, &ARRAY_LAST(*tests));
+    }
+    if (splitter->within) {
+        Anova anova = test_interaction(splitter, scores, true);
+        anova = anova.p.defined ? anova : test_interaction(splitter, scores, false);
+        ARRAY_PUSH(*tests, (SplitTest){test.result, test.model, .is_interaction = true,
+                                       .anova = anova, .p = anova.p});
+    }
+}
+
+static void adjust_family(SplitTest *tests, size_t count) {
+    Quantity *p = NEW_ARRAY(Quantity, count);
+    for (size_t i = 0; i < count; i++) {
+        p[i] = tests[i].p;
+    }
+    holm_adjust(p, count);
+    for (size_t i = 0; i < count; i++) {
+        tests[i].p_holm = p[i];
+        if (tests[i].contrast_count == 1) {
+            tests[i].contrasts[0].p_holm = p[i];
+        }
+    }
+    free(p);
+}
+
+static void test_family(const Splitter *splitter, const ModelMeasures *model, const Split *like,
+                        SplitTests *tests) {
+    size_t first = tests->count, size = splitter->strata * splitter->levels * splitter->subjects;
+    double *scores = score_subjects(splitter, model);
+    for (SplitResult result = model ? RESULT_TRACED : 0;
+         result < (model ? RESULT_COUNT : RESULT_TRACED); result++) {
+        const SplitTest *next =
+            like && tests->count < like->test_count ? &like->tests[tests->count] : NULL;
+        if (like ? next && next->result == result && (!model || next->model->fit == model->fit)
+                 : is_testable(scores + result * size, size)) {
+            test_result(splitter, (SplitTest){.result = result, .model = model},
+                        scores + result * size, tests);
+        }
+    }
+    if (tests->count > first) {
+        adjust_family(tests->items + first, tests->count - first);
+    }
+    free(scores);
+}
+
+static SplitColumn keep_column(const Splitter *splitter, const Factor *factor) {
+    if (!factor) {
+        return (SplitColumn){.level_count = 1};
+    }
+    Level *levels = ARENA_ARRAY(splitter->arena, Level, factor->level_count);
+    for (size_t l = 0; l < factor->level_count; l++) {
+        levels[l] = (Level){arena_string(splitter->arena, factor->levels[l].value),
+                            arena_string(splitter->arena, factor->levels[l].up_to)};
+    }
+    return (SplitColumn){arena_string(splitter->arena, factor->name), levels, factor->level_count,
+                         !factor_is_stored(splitter->factors, factor) &&
+                             strcmp(factor->name, FACTOR_SIZE) == 0};
+}
+
+Split split_cohort(const Cohort *cohort, const Crossing *crossing, const Split *like,
+                   Arena *arena) {
+    Splitter splitter = {cohort, crossing->factors, crossing->by, crossing->within, .arena = arena};
+    splitter.levels = splitter.by->level_count;
+    splitter.strata = splitter.within ? splitter.within->level_count : 1;
+    splitter.subjects = cohort->roster_count;
+    for (size_t s = 0; s < cohort->roster_count; s++) {
+        string_map_put(&splitter.place_in_roster, cohort->roster[s]->fit->replay->subject, s);
+    }
+    SplitTests tests = {0};
+    test_family(&splitter, NULL, like, &tests);
+    for (size_t m = 0; m < cohort->model_count && !cohort->models[m].fit->baseline; m++) {
+        test_family(&splitter, &cohort->models[m], like, &tests);
+    }
+    Split split = {keep_column(&splitter, splitter.by), keep_column(&splitter, splitter.within),
+                   arena_copy(splitter.arena, tests.items, tests.count * sizeof *tests.items),
+                   tests.count};
+    ARRAY_FREE(tests);
+    string_map_free(&splitter.place_in_roster);
+    return split;
+}
