@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Probabilities closer than this tie. */
+static const double ROUNDING = 1e-12;
+
 static Taped probability_of(const MoveCandidate *candidate) {
     return (Taped){candidate->probability, candidate->origin};
 }
@@ -56,12 +59,11 @@ static Move draw(const MoveDistribution *distribution, double least, Random *ran
 
 Move move_distribution_choose(const MoveDistribution *distribution, MoveChoice choice,
                               Random *random) {
-    const double rounding = 1e-12;
     double highest = 0;
     for (size_t i = 0; i < distribution->count; i++) {
         highest = fmax(highest, distribution->items[i].probability);
     }
-    return draw(distribution, choice == CHOOSE_LIKELIEST ? highest - rounding : 0, random);
+    return draw(distribution, choice == CHOOSE_LIKELIEST ? highest - ROUNDING : 0, random);
 }
 
 Taped deliberation_probability(const Deliberation *deliberation, const Move *move) {
@@ -71,4 +73,17 @@ Taped deliberation_probability(const Deliberation *deliberation, const Move *mov
         }
     }
     return UNTAPED(0);
+}
+
+double deliberation_credit(const Deliberation *deliberation, const Move *move) {
+    double probability = deliberation_probability(deliberation, move).value;
+    int tied = 0;
+    for (int i = 0; i < deliberation->candidate_count; i++) {
+        double lead = deliberation->candidates[i].probability - probability;
+        if (lead >= ROUNDING) {
+            return 0;
+        }
+        tied += lead > -ROUNDING;
+    }
+    return tied && !deliberation->special_case ? 1.0 / tied : 0;
 }

@@ -18,4 +18,8 @@ bool move_distribution_normalise(MoveDistribution *distribution, Tape *tape);
 Move move_distribution_choose(const MoveDistribution *distribution, MoveChoice choice,
                               Random *random);
 
+/* The chance that the prediction is this move: 1/k if it is among the k likeliest. A move by a
+ * special-case rule earns nothing. */
+double deliberation_credit(const Deliberation *deliberation, const Move *move);
+
 #endif

@@ -19,7 +19,6 @@ Session session_clone(const Session *session) {
     Session clone = *session;
     clone.player = session->player ? player_clone(session->player) : NULL;
     ARRAY_UNSHARE(clone.legal);
-    ARRAY_UNSHARE(clone.tied);
     ARRAY_UNSHARE(clone.candidates);
     ARRAY_UNSHARE(clone.boards);
     return clone;
@@ -28,7 +27,6 @@ Session session_clone(const Session *session) {
 void session_free(Session *session) {
     player_free(session->player);
     ARRAY_FREE(session->legal);
-    ARRAY_FREE(session->tied);
     ARRAY_FREE(session->candidates);
     ARRAY_FREE(session->boards);
     *session = (Session){0};
@@ -130,24 +128,11 @@ static bool begin_trial(Session *session, Error *error) {
 
 /* ---- Where moves come from ---- */
 
-/* A baseline's tied moves are equally likely candidates, of which it draws one. */
 static Deliberation consult_baseline(Session *session) {
-    task_legal_moves(session->situation.task, &session->situation.state, &session->tied);
-    session->baseline->narrow(&session->situation, &session->tied);
-    size_t count = session->tied.count;
-    session->candidates.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        ARRAY_PUSH(session->candidates,
-                   (MoveCandidate){session->tied.items[i], 1 / (double)count, 0});
-    }
-    Deliberation deliberation = {.ending = count ? ENDED_WITH_MOVE : ENDED_GIVING_UP,
-                                 .candidates = session->candidates.items,
-                                 .candidate_count = (int)count,
-                                 .predicted_ms = NAN};
-    if (count) {
-        deliberation.move = session->tied.items[random_below(&session->random, count)];
-    }
-    return deliberation;
+    session->situation.moves_made = session->moves_made;
+    return baseline_deliberate(session->baseline, &session->situation,
+                               session->source == MOVES_RECORDED ? CHOOSE_LIKELIEST : CHOOSE_SAMPLE,
+                               &session->random, &session->candidates);
 }
 
 /* Under a model's own error rate every legal move is a candidate, and a free run may slip. */

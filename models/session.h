@@ -82,11 +82,11 @@ struct Session {
     bool in_trial;
     TrialOutcome outcome; /* of the trial that has ended */
 
-    MoveList legal, tied;
-    ARRAY(MoveCandidate) candidates;
-    ARRAY(State) boards;  /* of this trial, from its start; not kept for recorded moves */
-    size_t certain_moves; /* how many of the latest involved no chance choice */
-    int until_change;     /* a change of ability may yet break a loop; 0 once none is to come */
+    MoveList legal;
+    MoveDistribution candidates; /* a baseline's */
+    ARRAY(State) boards;         /* of this trial, from its start; not kept for recorded moves */
+    size_t certain_moves;        /* how many of the latest involved no chance choice */
+    int until_change; /* a change of ability may yet break a loop; 0 once none is to come */
 };
 
 /* An independent copy with the same observer, which goes on from the same point. */

@@ -10,6 +10,7 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
+from scipy.special import logsumexp
 from scipy.stats import pearsonr
 
 Row = dict[str, str]
@@ -49,6 +50,8 @@ def baseline_credits(study: list[Row]) -> dict[str, float]:
         ties = {"random": list(legal),
                 "no-repeat": [move for move in legal if move[0] != last_disk] or list(legal),
                 "optimal": [move for move in legal if distance[legal[move]] < distance[state]]}
+        nearest = min(distance[legal[move]] for move in ties["no-repeat"])
+        ties["no-repeat-closest"] = [m for m in ties["no-repeat"] if distance[legal[m]] == nearest]
         for name, moves in ties.items():
             totals[name] += 1 / len(moves) if made in moves else 0
         state, last_disk = legal[made], row["disk"]
@@ -90,6 +93,23 @@ def check_model(model: dict[str, Any], study: list[Row], predictions: list[Row])
     return compared
 
 
+def check_bits(model: dict[str, Any], predictions: list[Row]) -> None:
+    """With errors, a subject's bits are those of the likelihood averaged over the error rates."""
+    rows = [row for row in predictions if row["model"] == model["name"]]
+    own = [float(row["probability"]) for row in rows]
+    if min(own) > 0:
+        assert math.isclose(model["bits_per_move"], -sum(map(math.log2, own)) / len(rows))
+    else:
+        assert model["bits_per_move"] is None and model["no_chance"] == own.count(0)
+    for subject in model["subjects"]:
+        chances = [(p, 1 / int(row["legal_moves"]), row["predicted"])
+                   for p, row in zip(own, rows) if row["subject"] == subject["subject"]]
+        logs = [sum(math.log((1 - rate / 100) * (p if moved else guess) + rate / 100 * guess)
+                    for p, guess, moved in chances) for rate in range(1, 100, 2)]
+        bits = -(logsumexp(logs) - math.log(len(logs))) / math.log(2) / len(chances)
+        assert math.isclose(subject["bits_with_errors"], bits), (subject["subject"], bits)
+
+
 def main() -> None:
     study, predictions = read(sys.argv[1]), read(sys.argv[3])
     with open(sys.argv[2], encoding="utf-8") as file:
@@ -99,6 +119,7 @@ def main() -> None:
         assert math.isclose(models[name]["expected"], credit), (name, credit)
     compared = sum(check_model(model, study, predictions) for model in models.values())
     for name, model in models.items():
+        check_bits(model, predictions)
         print(f"{name}: {model['expected'] / model['moves']:.1%} of {model['moves']} moves")
     print(f"{compared} correlations agree with SciPy")
     assert compared > 300

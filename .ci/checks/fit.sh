@@ -6,7 +6,7 @@ needs_shared human/hanoi-gupta2024.csv
 study=../shared/human/hanoi-gupta2024.csv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-models=ruiz-newell,random,no-repeat,optimal
+models=ruiz-newell,random,no-repeat,optimal,no-repeat-closest
 
 # fit NAME JOBS: imports standard input, and leaves NAME.json and NAME.csv.
 fit() {

@@ -33,6 +33,7 @@ void fit_describe(Fit *fit, const Entrant *entrant, uint64_t seed) {
     fit->description = arena_string(arena, info ? info->title : predictor->baseline->description);
     fit->citation = arena_string(arena, info ? info->citation : "");
     fit->baseline = !info;
+    fit->cross_validated = predictor_learns(predictor);
     fit->seed = seed;
     fit->cycle_limit = info ? info->cycle_cap : 0;
     fit->cycles_1989 = predictor->cycles == CYCLES_1989;
@@ -55,12 +56,9 @@ void fit_describe(Fit *fit, const Entrant *entrant, uint64_t seed) {
 }
 
 void fit_describe_data(Fit *fit, const SubjectList *subjects) {
-    Text hashes = {0};
     for (size_t i = 0; i < subjects->count; i++) {
-        text_addf(&hashes, "%s\n", subjects->items[i].sha256.hex);
         fit->simulated = fit->simulated || subjects->items[i].simulated;
     }
-    Sha256 hash = sha256_of(text_string(&hashes), hashes.length);
+    Sha256 hash = subject_list_sha256(subjects);
     fit->data_sha256 = arena_string(&fit->arena, hash.hex);
-    text_free(&hashes);
 }

@@ -44,6 +44,7 @@ typedef struct {
     const char *label; /* the name and any settings: "rn (noticing=off)"; unique in a store */
     const char *description, *citation; /* may be empty */
     bool baseline;                      /* written in C, not in rules */
+    bool cross_validated;               /* a baseline that predicts each subject from the others */
     FitParameter *parameters;           /* all of them, as they were used */
     size_t parameter_count;
     uint64_t seed;
@@ -52,7 +53,7 @@ typedef struct {
     bool estimated;   /* subjects have estimates */
 
     const char *version;      /* of Subtower */
-    const char *rules_sha256; /* empty for a baseline */
+    const char *rules_sha256; /* for a baseline, empty, or of the subjects that it learned from */
     const char *data_sha256;  /* over the subjects' own hashes, in order */
     const char *options;      /* those of `command` that choose the predictor and the seed */
     const char *command;      /* makes this fit again */

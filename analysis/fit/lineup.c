@@ -169,6 +169,14 @@ bool lineup_assign(Lineup *lineup, const char *assignment, Error *error) {
     return assigned;
 }
 
+bool lineup_learn(Lineup *lineup, Store *store, Error *error) {
+    bool learned = true;
+    for (size_t i = 0; learned && i < lineup->entrants.count; i++) {
+        learned = predictor_learn(&lineup->entrants.items[i].predictor, store, error);
+    }
+    return learned;
+}
+
 void lineup_count_cycles(Lineup *lineup, CycleCount cycles) {
     for (size_t i = 0; i < lineup->entrants.count; i++) {
         Predictor *predictor = &lineup->entrants.items[i].predictor;

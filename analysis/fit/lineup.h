@@ -36,6 +36,9 @@ bool lineup_assign(Lineup *lineup, const char *assignment, Error *error);
 /* Fails, listing the parameters that there are, unless some entrant has this one. */
 bool lineup_require_parameter(const Lineup *lineup, const char *name, Error *error);
 
+/* Applies predictor_learn to each. */
+bool lineup_learn(Lineup *lineup, Store *store, Error *error);
+
 void lineup_count_cycles(Lineup *lineup, CycleCount cycles);
 void lineup_free(Lineup *lineup);
 

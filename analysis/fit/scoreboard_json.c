@@ -7,17 +7,22 @@
 #include <inttypes.h>
 #include <string.h>
 
+static void add_finite(cJSON *object, const char *key, double value) {
+    json_add_optional(object, key, isfinite(value), value);
+}
+
 static void fill_score(cJSON *object, const Score *score) {
     cJSON_AddNumberToObject(object, "moves", (double)score->counts.moves);
     cJSON_AddNumberToObject(object, "matched", (double)score->counts.matched);
     cJSON_AddNumberToObject(object, "expected", score->counts.expected);
     cJSON_AddNumberToObject(object, "no_move", (double)score->counts.no_move);
     cJSON_AddNumberToObject(object, "special", (double)score->counts.special);
+    cJSON_AddNumberToObject(object, "no_chance", (double)score->counts.no_chance);
+    add_finite(object, "bits_per_move", score->counts.bits / (double)score->counts.moves);
+    add_finite(object, "bits_with_errors",
+               score->counts.bits_with_errors / (double)score->counts.moves);
+    add_finite(object, "log_r", score->log_r);
     json_fill_correlation(object, score->time);
-}
-
-static void add_finite(cJSON *object, const char *key, double value) {
-    json_add_optional(object, key, isfinite(value), value);
 }
 
 static void fill_estimated_parameter(cJSON *object, const EstimatedParameter *parameter) {
@@ -71,6 +76,7 @@ static cJSON *describe_model(const ModelScore *model) {
     cJSON_AddStringToObject(object, "name", fit->name);
     cJSON_AddStringToObject(object, "label", fit->label);
     cJSON_AddBoolToObject(object, "baseline", fit->baseline);
+    cJSON_AddBoolToObject(object, "cross_validated", fit->cross_validated);
     cJSON_AddBoolToObject(object, "simulated", fit->simulated);
     fill_score(object, &model->score);
     cJSON *parameters = cJSON_AddObjectToObject(object, "parameters");

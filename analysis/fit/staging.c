@@ -50,7 +50,8 @@ static SqlValue count_value(size_t count) {
         real_if((score).time.defined, (score).time.r),                                             \
         real_if((score).time.defined, (score).time.p),                                             \
         real_if((score).time.ci95.defined, (score).time.ci95.low),                                 \
-        real_if((score).time.ci95.defined, (score).time.ci95.high), sql_text((score).time.why)
+        real_if((score).time.ci95.defined, (score).time.ci95.high), sql_text((score).time.why),    \
+        sql_real((score).counts.bits), sql_real((score).counts.bits_with_errors)
 
 static SqlValue field_value(const MoveColumn *column, const ReplayMove *move) {
     const void *field = (const char *)move + column->offset;
@@ -116,14 +117,15 @@ static bool stage_free_move(const Stage *stage, int trial, size_t number, const 
 static bool stage_trial(const Stage *stage, const ReplayTrial *trial, Score score) {
     const FreeRun *run = &trial->free_run;
     bool staged =
-        sql_run(stage->store,
-                "INSERT INTO staged_fit_trial VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-                SQL_ARGS(stage->fit, stage->subject, sql_int(trial->number), sql_text(trial->task),
-                         sql_text(trial->condition), sql_text(trial->start), sql_text(trial->goal),
-                         sql_text(trial->final_state), sql_int(trial->solved),
-                         sql_int(trial->optimal_moves), count_value(run->move_count),
-                         sql_text(free_run_end_name(run->end)), SCORE_VALUES(score)),
-                stage->error) &&
+        sql_run(
+            stage->store,
+            "INSERT INTO staged_fit_trial VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+            SQL_ARGS(stage->fit, stage->subject, sql_int(trial->number), sql_text(trial->task),
+                     sql_text(trial->condition), sql_text(trial->start), sql_text(trial->goal),
+                     sql_text(trial->final_state), sql_int(trial->solved),
+                     sql_int(trial->optimal_moves), count_value(run->move_count),
+                     sql_text(free_run_end_name(run->end)), SCORE_VALUES(score)),
+            stage->error) &&
         stage_moves(stage, trial);
     for (size_t i = 0; staged && i < run->move_count; i++) {
         staged = stage_free_move(stage, trial->number, i + 1, &run->moves[i]);
@@ -164,11 +166,11 @@ static bool stage_estimate(const Stage *stage, const Estimate *estimate) {
 
 static bool stage_subject(const Stage *stage, const SubjectFit *subject,
                           const SubjectScore *scores) {
-    bool staged =
-        sql_run(stage->store, "INSERT INTO staged_fit_subject VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
-                SQL_ARGS(stage->fit, stage->subject, sql_text(subject->data_sha256),
-                         sql_int(scores->simulated), SCORE_VALUES(scores->score)),
-                stage->error);
+    bool staged = sql_run(stage->store,
+                          "INSERT INTO staged_fit_subject VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+                          SQL_ARGS(stage->fit, stage->subject, sql_text(subject->data_sha256),
+                                   sql_int(scores->simulated), SCORE_VALUES(scores->score)),
+                          stage->error);
     for (size_t i = 0; staged && i < scores->trial_count; i++) {
         staged = stage_trial(stage, &subject->replay->trials[i], scores->trials[i].score);
     }

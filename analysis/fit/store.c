@@ -220,7 +220,9 @@ static bool load_subject(Source source, const SubjectRow *row, SubjectFit *subje
     *subject = (SubjectFit){.replay = replay, .data_sha256 = row->sha256, .stale = row->stale};
     source.subject = sql_text(row->name);
     source.arena = &replay->arena;
-    return load_trials(&source, replay) && load_estimate(&source, subject);
+    bool loaded = load_trials(&source, replay) && load_estimate(&source, subject);
+    replay_allow_for_errors(replay);
+    return loaded;
 }
 
 static bool load_subjects(const Source *source, Fit *fit) {
@@ -236,6 +238,7 @@ static bool load_subjects(const Source *source, Fit *fit) {
     for (size_t i = 0; loaded && i < count; i++) {
         SubjectFit *subject = &fit->subjects[fit->subject_count++];
         loaded = load_subject(*source, &rows[i], subject);
+        subject->replay->cross_validated = fit->cross_validated;
         fit->simulated = fit->simulated || rows[i].simulated;
         fit->stale = fit->stale || rows[i].stale;
         fit->estimated = fit->estimated || subject->estimate;
@@ -301,6 +304,7 @@ static bool load_fit(Store *store, Row *row, Fit *fit, Error *error) {
     fit->version = next_text(row);
     fit->rules_sha256 = next_text(row);
     fit->options = next_text(row);
+    fit->cross_validated = fit->baseline && fit->rules_sha256[0];
     fit->parameters = read_rows(
         &source, "SELECT name, value FROM fit_parameter WHERE fit_id = ? ORDER BY position",
         SQL_ARGS(source.fit), read_parameter, sizeof(FitParameter), &fit->parameter_count);

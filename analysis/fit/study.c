@@ -172,5 +172,5 @@ bool study_keep_players(Store *store, const SubjectList *subjects, Lineup *lineu
     }
     string_map_free(&chosen);
     string_map_free(&seen_tasks);
-    return query_finish(&pairs, kept ? error : NULL) && kept;
+    return query_finish(&pairs, kept ? error : NULL) && kept && lineup_learn(lineup, store, error);
 }

@@ -31,7 +31,7 @@ bool study_fit(Store *store, const StudyRequest *request, Scoreboard *board, Err
 bool study_choose_subjects(Store *store, const char *const *names, size_t name_count,
                            SubjectList *subjects, Error *error);
 
-/* Applies lineup_keep_players for each task that the subjects did. */
+/* Applies lineup_keep_players for each task that the subjects did, and then lineup_learn. */
 bool study_keep_players(Store *store, const SubjectList *subjects, Lineup *lineup, Text *dropped,
                         Error *error);
 

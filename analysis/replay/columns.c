@@ -19,6 +19,14 @@ static MoveCell simulated(MoveRow row) {
     return number_cell(row.replay->simulated);
 }
 
+static MoveCell cross_validated(MoveRow row) {
+    return number_cell(row.replay->cross_validated);
+}
+
+static MoveCell probability_with_errors(MoveRow row) {
+    return number_cell(row.move->probability_with_errors);
+}
+
 static MoveCell trial(MoveRow row) {
     return number_cell(row.trial->number);
 }
@@ -77,6 +85,8 @@ const MoveColumn MOVE_COLUMNS[] = {
     {"simulated", .derive = simulated},
     {"cost_ms", STORED(cost_ms)},
     {"pace", STORED(pace)},
+    {"probability_with_errors", .derive = probability_with_errors},
+    {"cross_validated", .derive = cross_validated},
     {"probabilities", STORED(probabilities)},
     {"utterance", STORED(utterance)},
     {"distance_after", STORED(distance_after), .derive = distance_after, .not_in_csv = true},

@@ -41,6 +41,7 @@ bool predictor_open(Predictor *predictor, const char *reference, Error *error) {
 
 void predictor_close(Predictor *predictor) {
     model_close((Model *)predictor->model);
+    others_free((Others *)predictor->others);
     *predictor = (Predictor){0};
 }
 
@@ -57,8 +58,18 @@ bool predictor_plays(const Predictor *predictor, const Task *task, Error *error)
     return !predictor->model || model_plays(predictor->model, task, error);
 }
 
+bool predictor_learns(const Predictor *predictor) {
+    return predictor->baseline && predictor->baseline->learns != LEARNS_NOTHING;
+}
+
+bool predictor_learn(Predictor *predictor, Store *store, Error *error) {
+    return !predictor_learns(predictor) || predictor->others ||
+           (predictor->others = others_gather(store, predictor->baseline->learns, error));
+}
+
 void predictor_print_rules_hash(const Predictor *predictor, Text *out) {
     if (!predictor->model) {
+        text_add(out, predictor->others ? others_sha256(predictor->others) : "");
         return;
     }
     const ModelInfo *info = model_info(predictor->model);

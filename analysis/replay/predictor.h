@@ -3,12 +3,13 @@
 #ifndef SUBTOWER_ANALYSIS_PREDICTOR_H
 #define SUBTOWER_ANALYSIS_PREDICTOR_H
 
-#include "models/baseline.h"
+#include "analysis/replay/others.h"
 #include "models/player.h"
 
 typedef struct {
     const Model *model;       /* null for a baseline */
     const Baseline *baseline; /* null for a rule model */
+    const Others *others;     /* for a baseline that learns from them; see predictor_learn */
     ParameterValues settings;
     CycleCount cycles;
 } Predictor;
@@ -26,7 +27,14 @@ const ParameterList *predictor_parameters(const Predictor *predictor);
 /* Baselines play every task. `error` may be null. */
 bool predictor_plays(const Predictor *predictor, const Task *task, Error *error);
 
-/* Adds the SHA-256 of the manifests and rule files; nothing for a baseline. */
+/* Whether it is a cross-validated baseline, which predicts each subject from the others. */
+bool predictor_learns(const Predictor *predictor);
+
+/* Shows such a baseline the study, before it is copied or replayed. Does nothing to the rest. */
+bool predictor_learn(Predictor *predictor, Store *store, Error *error);
+
+/* Adds the SHA-256 of the manifests and rule files, or of the subjects that a baseline has learned
+ * from, or nothing. */
 void predictor_print_rules_hash(const Predictor *predictor, Text *out);
 
 /* Reads the name of a way to count cycles: "soar9" or "1989". */

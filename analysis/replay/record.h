@@ -32,10 +32,11 @@ typedef struct {
     const char *emitted;       /* a JSON object of the values that rules named; empty if none */
     bool special;              /* a special-case rule made the move, which counts as a miss */
 
-    /* How they compare. A baseline draws `predicted` by lot from the moves that it ties. */
+    /* How they compare. `predicted` is drawn by lot from the likeliest moves, if they tie. */
     bool matched;
-    double credit;      /* `matched` as 0 or 1; for a baseline, its mean over every draw */
-    double probability; /* that the predictor gave the observed move; NaN if it gives none */
+    double credit;                  /* the mean of `matched` over every such draw */
+    double probability;             /* that the predictor gave the observed move */
+    double probability_with_errors; /* never 0; see replay_allow_for_errors */
 } ReplayMove;
 
 typedef enum {
@@ -78,6 +79,7 @@ typedef struct {
 typedef struct {
     const char *subject;
     bool simulated;
+    bool cross_validated; /* the predictions come from the study's other subjects */
     ReplayTrial *trials;
     size_t trial_count;
     Arena arena; /* holds all of the above */
@@ -86,6 +88,11 @@ typedef struct {
 /* "solved", "looped", "no move", "cut off"; empty for FREE_RUN_NONE. */
 const char *free_run_end_name(FreeRunEnd end);
 FreeRunEnd free_run_end_named(const char *name);
+
+/* Works out each `probability_with_errors`, for a subject who at some rate moves at random. The
+ * rate has a uniform prior and is learned from that subject's earlier moves, so these too are
+ * predictions. Where the predictor gave no move, it guesses. */
+void replay_allow_for_errors(Replay *replay);
 
 void replay_free(Replay *replay);
 

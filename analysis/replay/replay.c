@@ -83,7 +83,7 @@ static ReplayMove describe_move(const Session *session, const SessionMove *trace
         .new_chunks = keep_lines(arena, deliberation->learned, deliberation->learned_count),
         .special = deliberation->special_case,
         .matched = traced->matched,
-        .credit = session->player ? traced->matched : traced->probability,
+        .credit = deliberation_credit(deliberation, &traced->move),
         .probability = traced->probability,
     };
 }
@@ -146,11 +146,12 @@ static bool run_freely(const Predictor *predictor, const Itinerary *itinerary, u
     return ran;
 }
 
-Replay *replay_protocol(const Predictor *predictor, const Protocol *protocol,
-                        const ReplayOptions *options, Error *error) {
+static Replay *record(const Predictor *predictor, const Protocol *protocol,
+                      const ReplayOptions *options, Error *error) {
     Replay *replay = NEW(Replay);
     replay->subject = arena_string(&replay->arena, protocol->subject);
     replay->simulated = protocol->simulated;
+    replay->cross_validated = predictor_learns(predictor);
     replay->trial_count = protocol->trials.count;
     replay->trials = ARENA_ARRAY(&replay->arena, ReplayTrial, replay->trial_count);
     for (size_t i = 0; i < replay->trial_count; i++) {
@@ -169,5 +170,23 @@ Replay *replay_protocol(const Predictor *predictor, const Protocol *protocol,
         replay_free(replay);
         return NULL;
     }
+    replay_allow_for_errors(replay);
+    return replay;
+}
+
+Replay *replay_protocol(const Predictor *predictor, const Protocol *protocol,
+                        const ReplayOptions *options, Error *error) {
+    if (!predictor_learns(predictor)) {
+        return record(predictor, protocol, options, error);
+    }
+    if (!predictor->others) {
+        error_set(error, ERROR_USAGE,
+                  "%s learns from a study's other subjects; use it with 'subtower fit'",
+                  predictor_name(predictor));
+        return NULL;
+    }
+    Baseline *baseline = others_leave_out(predictor->others, predictor->baseline, protocol);
+    Replay *replay = record(&(Predictor){.baseline = baseline}, protocol, options, error);
+    others_free_baseline(baseline);
     return replay;
 }

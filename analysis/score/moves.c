@@ -21,6 +21,9 @@ static void add_counts(MoveCounts *total, MoveCounts part) {
     total->guessed += part.guessed;
     total->no_move += part.no_move;
     total->special += part.special;
+    total->no_chance += part.no_chance;
+    total->bits += part.bits;
+    total->bits_with_errors += part.bits_with_errors;
 }
 
 static MoveCounts count_move(const ReplayMove *move) {
@@ -29,7 +32,10 @@ static MoveCounts count_move(const ReplayMove *move) {
                         .expected = move->credit,
                         .guessed = 1.0 / move->legal_moves,
                         .no_move = !move->predicted[0],
-                        .special = move->special};
+                        .special = move->special,
+                        .no_chance = !(move->probability > 0),
+                        .bits = -log2(move->probability),
+                        .bits_with_errors = -log2(move->probability_with_errors)};
 }
 
 void move_counts_add_trial(MoveCounts *counts, const ReplayTrial *trial, const bool *excluded) {
@@ -161,11 +167,21 @@ static void align_free_run(const ReplayTrial *trial, MoveMeasures *measures) {
 
 /* ---- Proportions ---- */
 
+static Quantity bits_a_move(double bits, const MoveMeasures *measures) {
+    if (measures->counts.moves == 0) {
+        return measures->traced;
+    }
+    return isfinite(bits) ? quantity_of(bits / (double)measures->counts.moves)
+                          : quantity_undefined("some observed move was given no chance");
+}
+
 static void derive_proportions(MoveMeasures *measures) {
     double moves = (double)measures->counts.moves, person_moves = (double)measures->person_moves;
     measures->traced = proportion_wilson(measures->counts.expected, moves);
     measures->chance = moves ? quantity_of(measures->counts.guessed / moves) : measures->traced;
     measures->kappa = proportion_beyond_chance(measures->traced, measures->chance.value);
+    measures->bits = bits_a_move(measures->counts.bits, measures);
+    measures->bits_with_errors = bits_a_move(measures->counts.bits_with_errors, measures);
     if (moves && !person_moves) {
         measures->free_run = quantity_undefined("there was no free run");
         measures->free_run_equal_length = measures->free_run;
@@ -209,13 +225,25 @@ void moves_add(MoveMeasures *total, const MoveMeasures *part) {
     derive_proportions(total);
 }
 
-enum { MOVES, MATCHED, GUESSED, PERSON_MOVES, ALIGNED, ALIGNED_EQUAL_LENGTH, COLUMN_COUNT };
+enum {
+    MOVES,
+    MATCHED,
+    GUESSED,
+    PERSON_MOVES,
+    ALIGNED,
+    ALIGNED_EQUAL_LENGTH,
+    BITS,
+    BITS_WITH_ERRORS,
+    COLUMN_COUNT
+};
 
 static void proportions_from_sums(const double *sums, double *proportions) {
     proportions[0] = sums[MATCHED] / sums[MOVES];
     proportions[1] = (sums[MATCHED] - sums[GUESSED]) / (sums[MOVES] - sums[GUESSED]);
     proportions[2] = sums[ALIGNED] / sums[PERSON_MOVES];
     proportions[3] = sums[ALIGNED_EQUAL_LENGTH] / sums[PERSON_MOVES];
+    proportions[4] = sums[BITS] / sums[MOVES];
+    proportions[5] = sums[BITS_WITH_ERRORS] / sums[MOVES];
 }
 
 MoveMeasures moves_pool(const MoveMeasures *subjects, size_t count, Bootstrap bootstrap) {
@@ -230,11 +258,14 @@ MoveMeasures moves_pool(const MoveMeasures *subjects, size_t count, Bootstrap bo
         row[PERSON_MOVES] = (double)subjects[i].person_moves;
         row[ALIGNED] = (double)subjects[i].aligned;
         row[ALIGNED_EQUAL_LENGTH] = (double)subjects[i].aligned_equal_length;
+        row[BITS] = subjects[i].bits.defined ? subjects[i].counts.bits : 0;
+        row[BITS_WITH_ERRORS] = subjects[i].counts.bits_with_errors;
         moves_add(&total, &subjects[i]);
     }
     if (count > 1) {
-        Quantity *proportions[] = {&total.traced, &total.kappa, &total.free_run,
-                                   &total.free_run_equal_length};
+        Quantity *proportions[] = {&total.traced,   &total.kappa,
+                                   &total.free_run, &total.free_run_equal_length,
+                                   &total.bits,     &total.bits_with_errors};
         Interval intervals[COUNT_OF(proportions)];
         bootstrap_sums(rows, count, COLUMN_COUNT, proportions_from_sums, bootstrap, intervals,
                        COUNT_OF(intervals));

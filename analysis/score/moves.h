@@ -22,10 +22,14 @@ extern const char *const MISMATCH_KEYS[MISMATCH_KIND_COUNT];
 /* Sums over replayed moves, from which every score of moves is derived. */
 typedef struct {
     size_t moves, matched;
-    double expected; /* the sum of the moves' credit: `matched`, but for a baseline's ties */
+    double expected; /* the sum of the moves' credit: `matched`, but for ties */
     double guessed;  /* what a random legal move would be expected to match */
     size_t no_move;  /* misses for which the model gave no move */
     size_t special;  /* misses because a special-case rule made the move */
+
+    size_t no_chance;        /* observed moves that had a probability of 0 */
+    double bits;             /* the sum of -log2 probability; infinite if any had no chance */
+    double bits_with_errors; /* the same of probability_with_errors, which is finite */
 } MoveCounts;
 
 /* Adds the trial's moves, but for those marked in `excluded`, which may be null. */
@@ -34,10 +38,11 @@ void move_counts_add_trial(MoveCounts *counts, const ReplayTrial *trial, const b
 typedef struct {
     /* Tracing. */
     MoveCounts counts;
-    size_t mismatches[MISMATCH_KIND_COUNT]; /* for a baseline, of its drawn moves */
+    size_t mismatches[MISMATCH_KIND_COUNT]; /* of the moves as drawn from ties */
     Quantity traced;                        /* expected / moves */
     Quantity chance;                        /* guessed / moves */
     Quantity kappa;                         /* (traced - chance) / (1 - chance) */
+    Quantity bits, bits_with_errors;        /* a move; the first is undefined if infinite */
 
     /* The free run. A long run holds almost any sequence, so the second figure, for which it is cut
      * to as many moves as the person made, is the one that is fair between predictors. */

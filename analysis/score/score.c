@@ -12,9 +12,14 @@ void tally_add_replay(Tally *tally, const Replay *replay) {
     }
 }
 
+static double r_of(Correlation correlation) {
+    return correlation.defined ? correlation.r : NAN;
+}
+
 Score tally_finish(Tally *tally) {
     Score score = {tally->counts,
-                   times_correlate(tally->timed.items, tally->timed.count, TIME_PEARSON)};
+                   times_correlate(tally->timed.items, tally->timed.count, TIME_PEARSON),
+                   r_of(times_correlate(tally->timed.items, tally->timed.count, TIME_PREDICTED))};
     if (score.time.why == TOO_FEW_MATCHED) {
         score.time.why = tally->without_cycles ? "a baseline has no cycles"
                                                : "fewer than 3 matched, timed moves";
@@ -37,16 +42,12 @@ Score score_replay(const Replay *replay) {
 }
 
 const char *const OUTCOME_KEYS[OUTCOME_COUNT] = {
-    "correspondence", "free_correspondence", "r",           "log_r", "rmsd_ms",
-    "solved",         "free_moves",          "free_cycles",
+    "correspondence", "free_correspondence", "r",           "log_r",         "rmsd_ms",
+    "solved",         "free_moves",          "free_cycles", "bits_per_move", "bits_with_errors",
 };
 
 static double ratio(double total, size_t count) {
     return count ? total / (double)count : NAN;
-}
-
-static double r_of(Correlation correlation) {
-    return correlation.defined ? correlation.r : NAN;
 }
 
 double outcome_free_cycles(const ReplayTrial *trial) {
@@ -81,5 +82,7 @@ Outcomes outcomes_measure(const Replay *replay, const Protocol *protocol) {
         [OUTCOME_SOLVED] = ratio((double)moves.free_run_ends[FREE_RUN_SOLVED], trials),
         [OUTCOME_FREE_MOVES] = ratio((double)moves.model_moves, trials),
         [OUTCOME_FREE_CYCLES] = ratio(cycles, trials),
+        [OUTCOME_BITS] = ratio(tally.counts.bits, tally.counts.moves),
+        [OUTCOME_BITS_WITH_ERRORS] = ratio(tally.counts.bits_with_errors, tally.counts.moves),
     }};
 }

@@ -7,10 +7,11 @@
 #include "analysis/score/times.h"
 #include "protocols/protocol.h"
 
-/* The two measures of Ruiz & Newell (1989), over any set of replayed moves. */
+/* Moves and times, over any set of replayed moves. */
 typedef struct {
     MoveCounts counts;
     Correlation time; /* TIME_PEARSON */
+    double log_r;     /* TIME_PREDICTED; NaN if undefined */
 } Score;
 
 /* Gathers moves for a Score. A zeroed Tally is empty and ready for use. */
@@ -38,13 +39,15 @@ typedef enum {
     OUTCOME_SOLVED,
     OUTCOME_FREE_MOVES,
     OUTCOME_FREE_CYCLES,
+    OUTCOME_BITS,
+    OUTCOME_BITS_WITH_ERRORS,
     OUTCOME_COUNT
 } OutcomeKind;
 
 /* In a sweep's spec, and of the columns. */
 extern const char *const OUTCOME_KEYS[OUTCOME_COUNT];
 
-/* NaN where a measure is undefined. */
+/* NaN where a measure is undefined. Bits may be infinite. */
 typedef struct {
     double values[OUTCOME_COUNT];
 } Outcomes;

@@ -116,8 +116,13 @@ bool sweep_plan_make(const char *spec_path, const char *database, uint64_t seed,
         return false;
     }
     plan->study = store_open(database, STORE_READ, error);
-    if (!plan->study || !load_study(plan, error)) {
+    if (!plan->study || !load_study(plan, error) ||
+        !lineup_learn(&plan->spec.lineup, plan->study, error)) {
         return false;
+    }
+    for (size_t i = 0; i < plan->design.points.count; i++) {
+        DesignPoint *point = &plan->design.points.items[i];
+        point->predictor.others = plan->spec.lineup.entrants.items[point->entrant].predictor.others;
     }
     drop_unfit_points(plan);
     double runs = (double)sweep_plan_cell_count(plan) * (double)plan->spec.replication.fewest;

@@ -168,7 +168,8 @@ static bool add_run_row(Store *results, const SweepPlan *plan, RunKey run, const
     for (size_t i = 0; outcomes && i < OUTCOME_COUNT; i++) {
         values[KEY_AND_MOVES + i] = sql_real(outcomes->values[i]);
     }
-    return sql_run(results, "INSERT OR IGNORE INTO sweep_run VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+    return sql_run(results,
+                   "INSERT OR IGNORE INTO sweep_run VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
                    (SqlArguments){values, COUNT_OF(values)}, error);
 }
 

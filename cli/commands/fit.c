@@ -159,9 +159,10 @@ const Command fit_command = {
     .usage = "--db DB --model M[,M...] [OPTION]...",
     .details =
         "Before each recorded move the model deliberates until it issues one of its own; then\n"
-        "the subject's move is carried out. The scores are the moves matched, and the\n"
-        "correlation of decision cycles with the subject's times.\n\n"
-        "The baselines are random, no-repeat and optimal. 'all' is every bundled model that\n"
+        "the subject's move is carried out. The scores are the moves matched, bits a move,\n"
+        "and the correlations of predicted times and of cycles with the subject's times.\n\n"
+        "The baselines are random, no-repeat, optimal and no-repeat-closest; and, cross-validated\n"
+        "over subjects, look-up and (for times) first-move. 'all' is every bundled model that\n"
         "plays the task and is not of one particular person, and the baselines.\n"
         "A fit replaces the stored one of the same model and settings.",
     .example = "subtower fit --db study.db --model ruiz-newell\n"

@@ -68,3 +68,13 @@ bool store_subject_sha256(Store *store, int64_t subject_id, Sha256 *digest, Erro
     text_free(&text);
     return query_finish(&query, error);
 }
+
+Sha256 subject_list_sha256(const SubjectList *list) {
+    Text hashes = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        text_addf(&hashes, "%s\n", list->items[i].sha256.hex);
+    }
+    Sha256 hash = sha256_of(text_string(&hashes), hashes.length);
+    text_free(&hashes);
+    return hash;
+}

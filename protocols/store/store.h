@@ -52,6 +52,9 @@ typedef struct {
 bool store_list_subjects(Store *store, const char *only, SubjectList *list, Error *error);
 void subject_list_free(SubjectList *list);
 
+/* Of the subjects' own hashes, one a line. */
+Sha256 subject_list_sha256(const SubjectList *list);
+
 /* Fills `protocol`, or leaves it empty. It may then be read on any thread. */
 bool store_load_subject(Store *store, const char *name, Protocol *protocol, Error *error);
 

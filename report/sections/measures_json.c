@@ -24,6 +24,8 @@ static void add_moves(cJSON *object, const MoveMeasures *moves) {
     json_add_quantity(object, "traced", moves->traced);
     json_add_quantity(object, "chance", moves->chance);
     json_add_quantity(object, "kappa", moves->kappa);
+    json_add_quantity(object, "bits_per_move", moves->bits);
+    json_add_quantity(object, "bits_with_errors", moves->bits_with_errors);
     add_free_run(object, moves);
     cJSON *mismatches = cJSON_AddObjectToObject(object, "mismatches");
     for (size_t kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {

@@ -8,6 +8,9 @@ enum { PAGE_ROWS = 60 };
 static const Column SCORE_COLUMNS[] = {
     {.key = "matched", .heading = "Matched/moves"},
     {.key = "percent", .heading = "%", .style = NUMBER_PERCENT, .digits = 1},
+    {.key = "bits", .heading = "Bits", .digits = 3},
+    {.key = "bits_with_errors", .heading = "With errors", .digits = 3},
+    {.key = "log_r", .heading = "Log r", .style = NUMBER_BOUNDED, .digits = 2},
     {.key = "n", .heading = "n"},
     {.key = "r", .heading = "r", .style = NUMBER_BOUNDED, .digits = 2},
     {.key = "ci95", .heading = "95% CI"},
@@ -30,9 +33,14 @@ static Table *score_table(const char *first, const char *second) {
 
 static void add_score(Table *table, const Score *score, bool baseline) {
     const Correlation *time = &score->time;
-    table_text(table, "%.*f/%zu", baseline ? 1 : 0, score->counts.expected, score->counts.moves);
-    table_number(table,
-                 score->counts.moves ? score->counts.expected / (double)score->counts.moves : NAN);
+    const MoveCounts *counts = &score->counts;
+    double moves = (double)counts->moves;
+    bool ties = baseline || counts->expected != (double)counts->matched;
+    table_text(table, "%.*f/%zu", ties ? 1 : 0, counts->expected, counts->moves);
+    table_number(table, counts->expected / moves);
+    table_number(table, counts->no_chance ? NAN : counts->bits / moves);
+    table_number(table, counts->bits_with_errors / moves);
+    table_number(table, score->log_r);
     table_number(table, baseline ? NAN : (double)time->n);
     table_number(table, time->defined ? time->r : NAN);
     table_text(table, "%s",
@@ -40,7 +48,7 @@ static void add_score(Table *table, const Score *score, bool baseline) {
                    ? apa_interval(&table->arena, time->ci95.low, time->ci95.high, NUMBER_BOUNDED, 2)
                    : "");
     table_number(table, time->defined ? time->p : NAN);
-    table_text(table, "%s", time->defined ? "" : time->why);
+    table_text(table, "%s", time->defined || baseline ? "" : time->why);
 }
 
 static void write_and_free(Table *table, FILE *out) {
@@ -49,10 +57,14 @@ static void write_and_free(Table *table, FILE *out) {
     fputc('\n', out);
 }
 
+static const char *kind_of(const Fit *fit) {
+    return fit->cross_validated ? " (cross-validated)" : fit->baseline ? " (baseline)" : "";
+}
+
 static void write_title(const Fit *fit, const char *rest, FILE *out) {
     Text title = {0};
     prose_add_plain(&title, fit->label);
-    fprintf(out, "%s%s%s\n", text_string(&title), fit->baseline ? " (baseline)" : "", rest);
+    fprintf(out, "%s%s%s\n", text_string(&title), kind_of(fit), rest);
     text_free(&title);
 }
 
@@ -135,7 +147,7 @@ static void write_study(const Scoreboard *board, FILE *out) {
     Table *table = score_table("Model", NULL);
     for (size_t i = 0; i < board->count; i++) {
         const Fit *fit = &board->models[i].fit;
-        table_text(table, "%s%s", fit->label, fit->baseline ? " (baseline)" : "");
+        table_text(table, "%s%s", fit->label, kind_of(fit));
         add_score(table, &board->models[i].score, fit->baseline);
     }
     size_t trial_count = 0;
@@ -171,15 +183,21 @@ static void write_misses(const ModelScore *model, FILE *out) {
 }
 
 static void write_notes(const Scoreboard *board, FILE *out) {
-    bool any_baseline = false, any_model = false, any_1989 = false;
+    bool any_learning = false, any_model = false, any_1989 = false;
     for (size_t i = 0; i < board->count; i++) {
-        any_baseline = any_baseline || board->models[i].fit.baseline;
+        any_learning = any_learning || board->models[i].fit.cross_validated;
         any_model = any_model || !board->models[i].fit.baseline;
         any_1989 = any_1989 || board->models[i].fit.cycles_1989;
         write_misses(&board->models[i], out);
     }
-    if (any_baseline) {
-        fputs("A baseline's ties count as their expected value.\n", out);
+    fputs("Ties count as their expected value. Bits is the mean of -log2 of the observed move's\n"
+          "probability: a dash if some move had none. 'With errors' allows for moves made at "
+          "random.\n"
+          "Log r correlates the logs of predicted and observed times.\n",
+          out);
+    if (any_learning) {
+        fputs("A cross-validated baseline predicts each subject from the store's other subjects.\n",
+              out);
     }
     if (any_model) {
         fputs(

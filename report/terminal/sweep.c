@@ -17,6 +17,8 @@ const OutcomeName OUTCOME_NAMES[OUTCOME_COUNT] = {
     {"Trials solved, free run (%)", NUMBER_PERCENT, 1},
     {"Moves per trial, free run", NUMBER_PLAIN, 1},
     {"Cycles per trial, free run", NUMBER_PLAIN, 0},
+    {"Bits a move", NUMBER_PLAIN, 3},
+    {"Bits a move, with errors", NUMBER_PLAIN, 3},
 };
 
 static void add_model_name(Table *table, const SweptModel *model) {
@@ -31,6 +33,7 @@ static void add_range(Table *table, const SweptModel *model, OutcomeKind kind) {
     size_t count = 0;
     for (size_t i = 0; i < model->points.count; i++) {
         values[count] = model->points.items[i].outcomes.values[kind];
+        values[count] = isfinite(values[count]) ? values[count] : NAN;
         least = fmin(least, values[count]);
         greatest = fmax(greatest, values[count]);
         count += !isnan(values[count]);
@@ -77,6 +80,7 @@ static int compare_by_correspondence(const void *first, const void *second) {
 void sweep_tabulate_best(const SweepSummary *summary, size_t count, Table *table) {
     table_add_column(table, (Column){.key = "model", .heading = "Model", .runs = true});
     add_outcome_column(table, OUTCOME_CORRESPONDENCE, "Matched (%)");
+    add_outcome_column(table, OUTCOME_BITS_WITH_ERRORS, "Bits, with errors");
     add_outcome_column(table, OUTCOME_R, ITALIC("r"));
     table_add_column(table, (Column){.key = "changes", .heading = "Changes from the defaults"});
     for (size_t m = 0; m < summary->models.count; m++) {
@@ -86,6 +90,7 @@ void sweep_tabulate_best(const SweepSummary *summary, size_t count, Table *table
         for (size_t i = 0; i < count && i < model->points.count; i++) {
             add_model_name(table, model);
             table_number(table, points[i].outcomes.values[OUTCOME_CORRESPONDENCE]);
+            table_number(table, points[i].outcomes.values[OUTCOME_BITS_WITH_ERRORS]);
             table_number(table, points[i].outcomes.values[OUTCOME_R]);
             table_text(table, "%s", points[i].changes[0] ? points[i].changes : "none");
         }

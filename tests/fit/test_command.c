@@ -1,6 +1,7 @@
 #include "tests/fit/fixtures.h"
 
 #include <cJSON.h>
+#include <stdlib.h>
 #include <string.h>
 
 static Outcome fit(const char *arguments) {
@@ -62,8 +63,9 @@ TEST(results_do_not_depend_on_threads_or_on_other_subjects) {
     ASSERT_STRING(fit("--model all,coin.json --json --moves b.csv --jobs 5").out, alone);
     ASSERT_STRING(test_read_file("b.csv"), test_read_file("a.csv"));
     Outcome outcome = test_shell("grep -v ^p1 study.csv | subtower import - --db one.db >&2 && "
-                                 "subtower fit --db one.db --model all,coin.json --moves -");
-    ASSERT_STRING(outcome.out, test_shell("grep -v ,p1, a.csv").out);
+                                 "subtower fit --db one.db --model all,coin.json --moves - |"
+                                 "grep -Ev '^(look-up|first-move),'");
+    ASSERT_STRING(outcome.out, test_shell("grep -Ev ',p1,|^(look-up|first-move),' a.csv").out);
 }
 
 TEST(the_seed_moves_a_baselines_draws_but_not_its_score) {
@@ -156,7 +158,7 @@ static Outcome fit_emitting(const char *actions) {
                       " (<io> ^output-link.move <m> ^input-link.parameters.effort <effort>)"
                       " --> (<m> ^emit <e>) (<e> %s)}' >> coin.soar;"
                       " subtower fit --db study.db --model optimal,coin.json --set effort=0.1"
-                      " --moves m.csv; mv plain.soar coin.soar; cut -d, -f1,24- m.csv",
+                      " --moves m.csv >&2; mv plain.soar coin.soar; cut -d, -f1,24,25,28- m.csv",
                       actions);
 }
 
@@ -171,4 +173,33 @@ TEST(moves_has_every_options_probability_and_what_rules_emit) {
     ASSERT_CONTAINS(out, ",emitted_state\n");
     ASSERT_CONTAINS(out, ",'=a\n");
     ASSERT_CONTAINS(fit_emitting("^load 1 ^load 2").err, "one string under each name");
+}
+
+/* By hand. On one disk, r first goes to C and q to B. So for p, moves of the closest kind were
+ * taken 1 time in 2, and so were the others; the look-ups too leave the odds even. */
+TEST(a_cross_validated_baseline_sees_the_others_and_nothing_of_its_subject) {
+    const char *script =
+        "printf 'subject,trial,move,start,goal,disk,from,to,time_ms\\nq,1,1,A,C,1,A,%s,1000\\n"
+        "r,1,1,A,C,1,A,C,4000\\np,1,1,A,C,1,A,%s,%d\\n' | subtower import - --db s.db --replace "
+        ">&2;"
+        "subtower fit --db s.db --model look-up,first-move --subject p --moves - | cut -d, -f9,27-";
+    const char *even = test_shell(script, "B", "C", 50).out;
+    ASSERT_CONTAINS(even, "\n,1,\"{\"\"1AB\"\":0.5,\"\"1AC\"\":0.5}\"");
+    ASSERT_NEAR(strtod(strstr(even, "}\",\n") + 4, NULL), 2000, 1);
+    ASSERT_STRING(test_shell(script, "B", "B", 99999).out, even);
+    /* Both go to C: 3/4 by kind, then (6 + 2)/10, then (6.4 + 2)/10. */
+    ASSERT_NEAR(strtod(strstr(test_shell(script, "C", "B", 50).out, "1AC\"\":") + 6, NULL), 0.84,
+                1e-12);
+}
+
+/* coin ties every legal move, so it must score just as the baseline random does. */
+TEST(a_rule_models_ties_earn_their_expected_credit_and_bits) {
+    set_up_study();
+    cJSON *root = cJSON_Parse(fit("--model coin.json,random,optimal --json").out);
+    const cJSON *coin = first_of(root, "models"), *chance = coin->next, *optimal = chance->next;
+    ASSERT_NEAR(number(coin, "expected"), number(chance, "expected"), 1e-12);
+    ASSERT_NEAR(number(coin, "bits_per_move"), number(chance, "bits_per_move"), 1e-12);
+    CU_ASSERT(cJSON_IsNull(cJSON_GetObjectItem(optimal, "bits_per_move")));
+    CU_ASSERT(number(optimal, "no_chance") == 5 && number(optimal, "bits_with_errors") > 0);
+    cJSON_Delete(root);
 }

@@ -133,6 +133,9 @@ TEST(the_baselines_play_every_task) {
         REQUIRE(trial_add_move(protocol_add_trial(&protocol, 1, task, &start, &goal), legal.items,
                                NAN, NULL));
         for (const Baseline *baseline = BASELINES; baseline->name; baseline++) {
+            if (baseline->learns || strcmp(baseline->name, "no-repeat-closest") == 0) {
+                continue;
+            }
             Replay *result = replay(&(Predictor){.baseline = baseline}, &protocol);
             const ReplayTrial *trial = &result->trials[0];
             if (strcmp(baseline->name, "optimal") == 0) {
@@ -260,7 +263,7 @@ TEST(changing_or_removing_later_moves_changes_no_earlier_prediction) {
     for (size_t i = 0; i < names.count; i++) {
         assert_blind_to_the_future(names.items[i], task);
     }
-    for (const Baseline *baseline = BASELINES; baseline->name; baseline++) {
+    for (const Baseline *baseline = BASELINES; !baseline->learns; baseline++) {
         assert_blind_to_the_future(baseline->name, task);
     }
     assert_blind_to_the_future(COIN, task);

@@ -90,9 +90,9 @@ TEST(a_run_depends_on_its_identity_alone_and_fit_makes_it_again) {
 
     test_shell("subtower fit --db study.db --model coin.json --set effort=2000 --seed %.*s",
                (int)strcspn(run, "|"), run);
-    ASSERT_STRING(rows("study.db",
-                       "SELECT 1.0 * matched, free_moves FROM trial_fits WHERE subject = 'p2'", 2),
-                  rows("b.db", "SELECT matched, free_moves FROM sweep_trial WHERE point = 3", 2));
+    ASSERT_STRING(
+        rows("study.db", "SELECT expected, free_moves FROM trial_fits WHERE subject = 'p2'", 2),
+        rows("b.db", "SELECT matched, free_moves FROM sweep_trial WHERE point = 3", 2));
 }
 
 static bool stop_after_three(void *context, uint64_t done, uint64_t total) {
