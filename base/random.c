@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <math.h>
 #include <string.h>
 
 Random random_from_seed(uint64_t seed) {
@@ -31,4 +32,20 @@ uint64_t random_below(Random *random, uint64_t bound) {
 
 double random_unit(Random *random) {
     return (double)(random_next(random) >> 11) * 0x1p-53;
+}
+
+/* Never 0 or 1, and symmetric about a half. */
+static double open_unit(Random *random) {
+    return ((double)(random_next(random) >> 12) + 0.5) * 0x1p-52;
+}
+
+/* Box & Muller (1958). The second of its pair is not kept, so the state stays one number. */
+double random_normal(Random *random) {
+    double radius = sqrt(-2 * log(open_unit(random)));
+    return radius * cos(2 * M_PI * open_unit(random));
+}
+
+double random_logistic(Random *random) {
+    double unit = open_unit(random);
+    return log(unit / (1 - unit));
 }

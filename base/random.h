@@ -23,4 +23,10 @@ uint64_t random_below(Random *random, uint64_t bound);
 /* Uniform on [0, 1). */
 double random_unit(Random *random);
 
+/* With mean 0 and standard deviation 1. */
+double random_normal(Random *random);
+
+/* With mean 0 and scale 1, so the standard deviation is pi / sqrt(3). */
+double random_logistic(Random *random);
+
 #endif

@@ -13,6 +13,11 @@ static void chunking_free(Kernel *kernel) {
     learner_free(learner_of(kernel));
 }
 
+static size_t chunking_bytes(const Kernel *kernel) {
+    const Learner *learner = kernel->mechanisms.states[MECHANISM_CHUNKING];
+    return learner->confidence.entries.count * sizeof(Confidence);
+}
+
 static void chunking_begin_cycle(Kernel *kernel, uint32_t unused) {
     (void)unused;
     learner_begin_cycle(learner_of(kernel));
@@ -27,6 +32,7 @@ static const Mechanism CHUNKING = {
     .state_bytes = sizeof(Learner),
     .unshare = chunking_unshare,
     .free = chunking_free,
+    .bytes = chunking_bytes,
     .hooks = {[HOOK_INPUT] = chunking_begin_cycle, [HOOK_RESULTS] = chunking_learn},
 };
 

@@ -49,6 +49,10 @@ void agent_excise(Agent *agent, RuleId rule) {
     }
 }
 
+void agent_forget_unlearned_chunks(Agent *agent) {
+    confidence_free(&agent_learner(agent)->confidence);
+}
+
 RuleId agent_find_rule(const Agent *agent, const char *name) {
     const Kernel *kernel = &agent->kernel;
     RuleId id = productions_find(kernel, name);

@@ -21,6 +21,9 @@ AddOutcome agent_add_production(Agent *agent, const Production *production, Erro
 /* What the rule i-supports is retracted when the agent next runs. Safe from inside a firing. */
 void agent_excise(Agent *agent, RuleId rule);
 
+/* Forgets how often the chunks that are still below the confidence threshold have been met. */
+void agent_forget_unlearned_chunks(Agent *agent);
+
 RuleId agent_find_rule(const Agent *agent, const char *name);
 
 /* Goes through all rules, justifications too, oldest first: start with 0; 0 ends.

@@ -175,6 +175,8 @@ const Verb chunk_verbs[] = {
     AGENT_SETTING("chunk max-chunks", count, max_chunks, "[N]", "Chunks in one decision"),
     AGENT_SETTING("chunk max-dupes", count, max_duplicates, "[N]",
                   "Duplicate chunks from one rule in one decision"),
+    AGENT_SETTING("chunk confidence-threshold", count, confidence_threshold, "[N]",
+                  "Learn a chunk the Nth time that it would be built"),
     AGENT_SETTING("chunk interrupt", flag, interrupt_on_chunk, "[on|off]",
                   "Stop a run when a chunk is learned"),
     {.name = "chunk naming-style",

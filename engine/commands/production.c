@@ -86,6 +86,9 @@ static bool run_excise(Request *request) {
         }
     }
     ARRAY_FREE(rules);
+    if (kinds & KIND_BIT(RULE_CHUNK)) {
+        agent_forget_unlearned_chunks(agent);
+    }
     confirm(request->interpreter, "%zu production%s excised.", count, plural_ending(count));
     return true;
 }

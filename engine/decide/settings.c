@@ -14,6 +14,7 @@ Settings settings_default(void) {
         .automatic_singletons = true,
         .max_chunks = 50,
         .max_duplicates = 3,
+        .confidence_threshold = 1,
         .policy = CHOOSE_SOFTMAX,
         .temperature = 25,
         .epsilon = 0.1,

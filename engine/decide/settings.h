@@ -43,9 +43,10 @@ typedef struct {
 
     LearningMode learning;
     bool bottom_only, add_osk, allow_local_negations;
-    bool automatic_singletons; /* every string attribute counts as a singleton */
-    uint32_t max_chunks;       /* learned in one decision */
-    uint32_t max_duplicates;   /* duplicate chunks from one rule in one decision */
+    bool automatic_singletons;     /* every string attribute counts as a singleton */
+    uint32_t max_chunks;           /* learned in one decision */
+    uint32_t max_duplicates;       /* duplicate chunks from one rule in one decision */
+    uint32_t confidence_threshold; /* a chunk is learned the Nth time that it would be built */
     bool interrupt_on_chunk;
     bool numbered_chunk_names; /* chunk-1 rather than chunk*RULE*IMPASSE*tDECISION-N */
     bool explain_chunks;       /* keep what each new chunk was built from */

@@ -10,6 +10,7 @@
 void learner_unshare(Learner *learner) {
     ARRAY_UNSHARE(learner->singletons);
     ARRAY_UNSHARE(learner->multi_attributes);
+    confidence_unshare(&learner->confidence);
     learner->episode = (Episode){0};
     learner->name = (Text){0};
 }
@@ -17,6 +18,7 @@ void learner_unshare(Learner *learner) {
 void learner_free(Learner *learner) {
     ARRAY_FREE(learner->singletons);
     ARRAY_FREE(learner->multi_attributes);
+    confidence_free(&learner->confidence);
     episode_free(&learner->episode);
     text_free(&learner->name);
 }
@@ -110,6 +112,7 @@ static Rule *freeze(Learner *learner, RuleKind kind, Symbol source_name) {
         heading.built_from = episode->explains ? text_string(&episode->built_from) : NULL;
         heading.dropped = episode->explains ? text_string(&episode->dropped) : NULL;
     } else {
+        episode->draft.order.count = 0;
         for (uint32_t i = 0; i < episode->draft.conditions.count; i++) {
             ARRAY_PUSH(episode->draft.order, i);
         }
@@ -183,31 +186,6 @@ static void note_duplicate(Learner *learner, RuleId source) {
     results_withdraw(&learner->episode);
 }
 
-/* Returns 0 if the agent already has the rule. */
-static RuleId add_chunk(Learner *learner, RuleId source) {
-    Episode *episode = &learner->episode;
-    Kernel *kernel = episode->kernel;
-    for (uint32_t level = episode->level - 1; level > 0 && !goal_at(kernel, level)->learned_below;
-         level--) {
-        goal_at(kernel, level)->learned_below = true;
-    }
-    Rule *rule = freeze(learner, RULE_CHUNK, entry_at(kernel, source)->rule->heading.source_name);
-    learner->chunks_in_cycle++;
-    if (productions_find_equivalent(kernel, rule)) {
-        rule_release(rule);
-        note_duplicate(learner, source);
-        return 0;
-    }
-    rule_visit_terms(rule, pin_term, &kernel->memory.symbols);
-    list_matched(episode);
-    RuleId id = productions_add(kernel, rule);
-
-    kernel->counters.chunks_learned++;
-    kernel->stop_at_phase_end |= kernel->settings.interrupt_on_chunk;
-    NOTIFY(kernel, EVENT_CHUNK, .rule = id, .depth = episode->level);
-    return id;
-}
-
 /* Returns 0 if the agent already has the same justification. */
 static RuleId add_justification(Learner *learner, RuleId source, const char *why) {
     Episode *episode = &learner->episode;
@@ -223,6 +201,43 @@ static RuleId add_justification(Learner *learner, RuleId source, const char *why
     list_matched(episode);
     RuleId id = productions_add_justification(kernel, rule, episode->stack.items);
     NOTIFY(kernel, EVENT_JUSTIFICATION, .rule = id, .depth = episode->level, .text = why);
+    return id;
+}
+
+/* Returns 0 if the agent already has the rule. A chunk that has not yet been met often enough gives
+ * a justification; its constants stay pinned, so that it has the same fingerprint next time. */
+static RuleId add_chunk(Learner *learner, RuleId source) {
+    Episode *episode = &learner->episode;
+    Kernel *kernel = episode->kernel;
+    for (uint32_t level = episode->level - 1; level > 0 && !goal_at(kernel, level)->learned_below;
+         level--) {
+        goal_at(kernel, level)->learned_below = true;
+    }
+    Rule *rule = freeze(learner, RULE_CHUNK, entry_at(kernel, source)->rule->heading.source_name);
+    if (productions_find_equivalent(kernel, rule)) {
+        learner->chunks_in_cycle++;
+        rule_release(rule);
+        note_duplicate(learner, source);
+        return 0;
+    }
+    rule_visit_terms(rule, pin_term, &kernel->memory.symbols);
+    if (kernel->settings.confidence_threshold > 1) {
+        uint32_t *confidence = confidence_in(&learner->confidence, rule->fingerprint);
+        if (*confidence + 1 < kernel->settings.confidence_threshold) {
+            rule_release(rule);
+            RuleId justification = add_justification(learner, source, NULL);
+            *confidence += justification != 0;
+            return justification;
+        }
+        *confidence = 0;
+    }
+    learner->chunks_in_cycle++;
+    list_matched(episode);
+    RuleId id = productions_add(kernel, rule);
+
+    kernel->counters.chunks_learned++;
+    kernel->stop_at_phase_end |= kernel->settings.interrupt_on_chunk;
+    NOTIFY(kernel, EVENT_CHUNK, .rule = id, .depth = episode->level);
     return id;
 }
 

@@ -6,6 +6,7 @@
 #ifndef SUBTOWER_LEARN_CHUNK_H
 #define SUBTOWER_LEARN_CHUNK_H
 
+#include "engine/learn/confidence.h"
 #include "engine/learn/stages.h"
 #include "engine/rules/reorder.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     SingletonList singletons;
     MultiAttributeList multi_attributes;
     uint32_t cycle, chunks_in_cycle; /* duplicates count too */
+    ConfidenceTable confidence;
     Episode episode;
     Text name;
 } Learner;

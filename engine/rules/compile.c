@@ -211,13 +211,19 @@ static bool compile_conditions(Compiler *compiler, const SyntaxCondition *first,
     return true;
 }
 
+/* The last of that name, so that a new built-in function never displaces a host program's. */
 static bool find_function(Compiler *compiler, const char *name, Place place, uint32_t *number,
                           Signature *signature) {
     const CompileContext *context = compiler->context;
-    for (*number = 0; context->function(context->context, *number, signature); ++*number) {
+    bool found = false;
+    for (uint32_t i = 0; context->function(context->context, i, signature); i++) {
         if (strcmp(signature->name, name) == 0) {
-            return true;
+            *number = i;
+            found = true;
         }
+    }
+    if (found) {
+        return context->function(context->context, *number, signature);
     }
     Suggestion suggestion = {.typed = name};
     for (uint32_t i = 0; context->function(context->context, i, signature); i++) {

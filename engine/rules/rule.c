@@ -216,6 +216,9 @@ static uint64_t fingerprint(const Rule *rule) {
     uint64_t hash = hash_array(0, rule->conditions, rule->condition_count * sizeof(Condition));
     hash = hash_array(hash, rule->tests, rule->test_count * sizeof(Test));
     hash = hash_array(hash, rule->actions, rule->action_count * sizeof(Action));
+    for (uint32_t i = 0; i < rule->call_count; i++) {
+        hash = hash_array(hash, &rule->calls[i].function, sizeof(uint32_t));
+    }
     return hash_mix(hash_array(hash, rule->arguments, rule->argument_count * sizeof(Term)));
 }
 

@@ -178,13 +178,37 @@ bool builtin_float(Firing *firing, const Datum *arguments, uint32_t count, Datum
            return_float(firing, real_of(arguments[0]), result);
 }
 
-bool builtin_real_function(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
-    const char *name = function_name(firing);
-    double (*function)(double) = strcmp(name, "sqrt") == 0  ? sqrt
-                                 : strcmp(name, "sin") == 0 ? sin
-                                                            : cos;
+static bool apply_real(Firing *firing, double (*function)(double), const Datum *arguments,
+                       uint32_t count, Datum *result) {
     return need_numbers(firing, arguments, count) &&
            return_float(firing, function(real_of(arguments[0])), result);
+}
+
+bool builtin_sqrt(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    return apply_real(firing, sqrt, arguments, count, result);
+}
+
+bool builtin_sin(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    return apply_real(firing, sin, arguments, count, result);
+}
+
+bool builtin_cos(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    return apply_real(firing, cos, arguments, count, result);
+}
+
+bool builtin_exp(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    return apply_real(firing, exp, arguments, count, result);
+}
+
+bool builtin_ln(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    return is_number(arguments[0]) && real_of(arguments[0]) <= 0
+               ? function_refuse(firing, arguments[0], "a positive number")
+               : apply_real(firing, log, arguments, count, result);
+}
+
+bool builtin_pow(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    return need_numbers(firing, arguments, count) &&
+           return_float(firing, pow(real_of(arguments[0]), real_of(arguments[1])), result);
 }
 
 bool builtin_atan2(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
@@ -257,4 +281,25 @@ bool builtin_rand_float(Firing *firing, const Datum *arguments, uint32_t count, 
     }
     double most = count && real_of(arguments[0]) > 0 ? real_of(arguments[0]) : 1;
     return return_float(firing, random_unit(&firing->kernel->random) * most, result);
+}
+
+/* The arguments are [[MEAN] SCALE]. A scale of 0 still draws, so that a fit which turns the noise
+ * down meets the same sequence. */
+static bool draw_noise(Firing *firing, double (*draw)(Random *), const Datum *arguments,
+                       uint32_t count, Datum *result) {
+    if (!need_numbers(firing, arguments, count)) {
+        return false;
+    }
+    double mean = count == 2 ? real_of(arguments[0]) : 0;
+    double scale = count ? real_of(arguments[count - 1]) : 1;
+    return scale < 0 ? function_refuse(firing, arguments[count - 1], "a scale of 0 or more")
+                     : return_float(firing, mean + scale * draw(&firing->kernel->random), result);
+}
+
+bool builtin_rand_normal(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    return draw_noise(firing, random_normal, arguments, count, result);
+}
+
+bool builtin_rand_logistic(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    return draw_noise(firing, random_logistic, arguments, count, result);
 }

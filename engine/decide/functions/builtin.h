@@ -4,14 +4,15 @@
 
 #include "engine/decide/firing.h"
 
-/* The number of arguments has been checked against the table in functions.c. */
+/* The number of arguments has been checked against the table in catalogue.c. */
 typedef bool Builtin(Firing *firing, const Datum *arguments, uint32_t count, Datum *result);
 
 /* arithmetic.c */
 Builtin builtin_add, builtin_subtract, builtin_multiply, builtin_divide, builtin_div, builtin_mod,
-    builtin_abs, builtin_min, builtin_max, builtin_int, builtin_float, builtin_real_function,
-    builtin_atan2, builtin_round_off, builtin_round_off_heading, builtin_compute_heading,
-    builtin_compute_range, builtin_rand_int, builtin_rand_float;
+    builtin_abs, builtin_min, builtin_max, builtin_int, builtin_float, builtin_sqrt, builtin_sin,
+    builtin_cos, builtin_exp, builtin_ln, builtin_pow, builtin_atan2, builtin_round_off,
+    builtin_round_off_heading, builtin_compute_heading, builtin_compute_range, builtin_rand_int,
+    builtin_rand_float, builtin_rand_normal, builtin_rand_logistic;
 
 /* strings.c */
 Builtin builtin_concat, builtin_strlen, builtin_string, builtin_capitalize, builtin_trim,
