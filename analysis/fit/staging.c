@@ -208,7 +208,7 @@ static bool publish_header(Store *store, size_t position, ModelScore *model, boo
             SQL_ARGS(label, sql_text(seed), sql_text(fit->version), sql_text(fit->rules_sha256)),
             &alike, error) &&
         sql_run(store,
-                "INSERT INTO fit VALUES (NULL,?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11)"
+                "INSERT INTO fit VALUES (NULL,?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,0)"
                 " ON CONFLICT (label) DO UPDATE SET (model, description, citation, baseline, seed,"
                 " cycle_limit, cycles_1989, version, rules_sha256, options)"
                 " = (?2,?3,?4,?5,?6,?7,?8,?9,?10,?11)",

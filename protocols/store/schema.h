@@ -21,7 +21,7 @@ extern const Schema CURRENT_SCHEMA;
 /* The tables of fits and sweeps in version 1. They include `fit_subject(subject, sha256)`, a row
  * for each subject of each fit; a fit is stale when that hash is no longer the one in `subject`. */
 extern const char RESULT_TABLES_1[];
-extern const char RESULT_CHANGES_2[];
+extern const char RESULT_CHANGES_2[], RESULT_VIEWS_2[];
 
 /* As store_open, for a program whose newest schema is the one given. */
 Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *schema, Error *error);
