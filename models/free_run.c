@@ -13,6 +13,8 @@ static Deliberation keep(Arena *arena, Deliberation kept) {
         kept.candidates = arena_copy(arena, kept.candidates,
                                      (size_t)kept.candidate_count * sizeof *kept.candidates);
     }
+    kept.spent = arena_copy(arena, kept.spent, (size_t)kept.spent_count * sizeof *kept.spent);
+    kept.emitted = kept.emitted ? arena_string(arena, kept.emitted) : NULL;
     kept.rule = arena_string(arena, kept.rule);
     kept.written = arena_string(arena, kept.written);
     kept.goals = keep_lines(arena, kept.goals, kept.goal_count);

@@ -68,6 +68,18 @@ void input_link_show_abilities(InputLink *link, Agent *agent, const Schedule *sc
     }
 }
 
+void input_link_show_clock(InputLink *link, Agent *agent, const Clock *clock, Taped move_ms) {
+    Symbol id = link->clock.value;
+    if (!id) {
+        id = show_new_identifier(agent, "clock", &link->clock, 'C');
+    }
+    Taped trial_ms = tape_add(agent_tape(agent), clock->trial_ms, move_ms);
+    Taped session_ms = tape_add(agent_tape(agent), clock->session_ms, move_ms);
+    show(agent, id, "move-ms", &link->move_ms, agent_taped_float(agent, move_ms));
+    show(agent, id, "trial-ms", &link->trial_ms, agent_taped_float(agent, trial_ms));
+    show(agent, id, "session-ms", &link->session_ms, agent_taped_float(agent, session_ms));
+}
+
 /* ---- The problem ---- */
 
 static Symbol name_symbol(Agent *agent, const char *name) {
@@ -216,6 +228,9 @@ static Symbol add_move(const InputLink *link, Agent *agent, Symbol turn, const c
 static void show_last_move(InputLink *link, Agent *agent, Symbol turn, const LastMove *last) {
     Symbol id = add_move(link, agent, turn, "last-move", &last->move);
     add(agent, id, "own", truth(agent, last->own));
+    if (last->progress) {
+        add(agent, id, "progress", agent_string(agent, last->progress));
+    }
     if (!isnan(last->time_ms)) {
         add(agent, id, "time-ms", agent_float(agent, last->time_ms));
     }

@@ -4,7 +4,7 @@
 #define SUBTOWER_MODELS_INPUT_LINK_H
 
 #include "engine/agent/agent.h"
-#include "models/schedule.h"
+#include "models/clock.h"
 #include "tasks/task.h"
 
 /* An attribute that has one value at a time, or none. */
@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     const Task *task;
     ShownValue parameters, problem, turn;
+    ShownValue clock, move_ms, trial_ms, session_ms;
     ShownValue parameter_values[MAX_PARAMETERS], abilities[MAX_ABILITIES];
     int object_count, place_count;
     ShownObject objects[TASK_MAX_OBJECTS];
@@ -46,6 +47,7 @@ typedef struct {
     double time_ms;     /* NAN if unknown */
     Taped predicted_ms; /* NAN if the model was not asked */
     int cycles;
+    const char *progress; /* the feedback on it; null if there is none */
 } LastMove;
 
 void input_link_show_parameters(InputLink *link, Agent *agent, const ParameterList *parameters,
@@ -54,6 +56,9 @@ void input_link_show_parameters(InputLink *link, Agent *agent, const ParameterLi
 /* `on` has a bit for each of the schedule's abilities. */
 void input_link_show_abilities(InputLink *link, Agent *agent, const Schedule *schedule,
                                uint32_t on);
+
+/* `move_ms` is how long this move has taken so far. */
+void input_link_show_clock(InputLink *link, Agent *agent, const Clock *clock, Taped move_ms);
 
 /* Shows what holds throughout a trial. Its first turn must follow. */
 void input_link_show_problem(InputLink *link, Agent *agent, const Task *task, int trial,

@@ -17,7 +17,9 @@ typedef struct {
     int number;
     const Task *task;
     State start, goal;
-    size_t move_limit;         /* it does not cut a subject's recorded moves short */
+    size_t move_limit;    /* the limits do not cut a subject's recorded moves short */
+    double time_limit_ms; /* 0 if there is none */
+    bool progress_feedback;
     const RecordedMove *moves; /* the subject's */
     size_t move_count;
 } Stage;

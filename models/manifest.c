@@ -21,8 +21,8 @@ static const char *const KEYS[] = {
     "trials",   "abilities", "special_cases", "error_rate",  "training",  NULL};
 static const char *const PARAMETER_KEYS[] = {"type",        "default", "min",   "max", "choices",
                                              "description", "free",    "scale", NULL};
-static const char *const TIMING_KEYS[] = {"base_ms",     "ms_per_cycle", "cost_scale",
-                                          "log_time_sd", "pace_sd",      NULL};
+static const char *const TIMING_KEYS[] = {"base_ms", "ms_per_cycle", "cost_scale", "log_time_sd",
+                                          "pace_sd", "operators",    NULL};
 static const char *const TRAINING_KEYS[] = {"data_sha256", "subjects", "simulated", "command",
                                             NULL};
 static const char *const TRIAL_KEYS[] = {"start", "goal", "size", "repeat", NULL};
@@ -283,6 +283,35 @@ static void read_responses(Reader *reader) {
     }
 }
 
+/* The usual time for a cycle stands in for a theory of time, so it gives way to durations. */
+static void read_durations(Reader *reader) {
+    Manifest *manifest = reader->manifest;
+    TimedOperators *kinds = &manifest->timed_operators;
+    const cJSON *timing = json_file_member(reader->json.root, "timing");
+    const cJSON *object = json_file_member(timing, "operators");
+    const cJSON *item = json_file_object(&reader->json, object, NULL) ? object->child : NULL;
+    for (; item; item = item->next) {
+        int index = timed_operator_find(kinds, item->string);
+        if (index == MAX_TIMED_OPERATORS) {
+            json_file_fail(&reader->json, item, "at most %d kinds of operator may have a duration",
+                           MAX_TIMED_OPERATORS);
+            return;
+        }
+        Amount duration = read_amount(reader, object, item->string, (Amount){0});
+        if (!reader->json.failed && duration.is_parameter &&
+            manifest->info.parameters.items[duration.parameter].minimum < 0) {
+            json_file_fail(&reader->json, item,
+                           "%s is a duration, so its \"min\" must be 0 or more", item->valuestring);
+        }
+        kinds->items[index] = (TimedOperator){checked_name(reader, item, item->string), duration};
+        kinds->count += index == kinds->count;
+    }
+    manifest->times_cycles = manifest->times_cycles || json_file_member(timing, "ms_per_cycle");
+    if (kinds->count > 0 && !manifest->times_cycles) {
+        manifest->info.responses[RESPONSE_MS_PER_CYCLE] = (Amount){0};
+    }
+}
+
 static void read_training(Reader *reader) {
     ModelInfo *info = &reader->manifest->info;
     const cJSON *training = json_file_member(reader->json.root, "training");
@@ -431,6 +460,7 @@ static void read_keys(Reader *reader) {
     read_parameters(reader);
     read_learning(reader);
     read_responses(reader);
+    read_durations(reader);
     read_training(reader);
     read_schedule(reader);
     if (manifest->rule_files.count == 0) {

@@ -2,7 +2,7 @@
 #ifndef SUBTOWER_MODELS_MANIFEST_H
 #define SUBTOWER_MODELS_MANIFEST_H
 
-#include "models/schedule.h"
+#include "models/clock.h"
 #include "models/sources.h"
 
 enum { MANIFEST_VERSION = 1 };
@@ -22,6 +22,8 @@ typedef struct {
     ModelInfo info; /* but for its sources */
     MentionList rule_files, special_cases, plays;
     Schedule schedule;
+    TimedOperators timed_operators;
+    bool times_cycles; /* "ms_per_cycle" was given */
     Chunking chunking;
     int chunking_parameter; /* if not NO_PARAMETER, it decides */
 } Manifest;

@@ -1,6 +1,7 @@
 #include "models/model_internal.h"
 
 #include "base/suggest.h"
+#include "engine/agent/io.h"
 #include "engine/agent/productions.h"
 #include "engine/commands/load.h"
 
@@ -35,6 +36,21 @@ static bool load_rule_file(Model *model, const Mention *file, Text *warnings, Er
                       &(SourceReader){read_sourced_file, &origin}, warnings, error);
 }
 
+static bool rules_mention(const Model *model, const char *name) {
+    return agent_find_symbol(model->agent, (Value){.kind = VALUE_STRING, .string = name});
+}
+
+static void check_clock(Model *model, Text *warnings) {
+    const TimedOperators *kinds = &model->manifest.timed_operators;
+    model->reads_clock = kinds->count > 0 && rules_mention(model, "clock");
+    for (int i = 0; i < kinds->count; i++) {
+        if (!rules_mention(model, kinds->items[i].name)) {
+            text_addf(warnings, "%s: warning: %s has a duration, but no rule has that name in it\n",
+                      model->sources.root.path, kinds->items[i].name);
+        }
+    }
+}
+
 static bool load_rule_files(Model *model, Error *error) {
     const MentionList *files = &model->manifest.rule_files;
     Text warnings = {0};
@@ -42,6 +58,7 @@ static bool load_rule_files(Model *model, Error *error) {
     for (size_t i = 0; ok && i < files->count; i++) {
         ok = load_rule_file(model, &files->items[i], &warnings, error);
     }
+    check_clock(model, &warnings);
     model->manifest.info.warnings = arena_take_text(&model->arena, &warnings);
     return ok;
 }

@@ -9,7 +9,8 @@ struct Model {
     Arena arena;
     Sources sources;
     Manifest manifest;
-    Agent *agent; /* holds the rules and never runs; each player clones it */
+    Agent *agent;     /* holds the rules and never runs; each player clones it */
+    bool reads_clock; /* showing it costs a change to working memory on most cycles */
 };
 
 #endif

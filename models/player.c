@@ -26,6 +26,7 @@ typedef struct {
     MoveDistribution candidates;
     Move chosen; /* of the candidates, when they are operators */
     Text rule, written, emitted;
+    TimeSpent spent[MAX_TIMED_OPERATORS];
     Lines goals, learned;
     Arena lines;
     bool failed;
@@ -42,6 +43,8 @@ struct Player {
     InputLink link;
     State state, goal;
     ProtocolPosition position;
+    Clock clock;
+    bool gives_feedback;
     Turn turn;
 };
 
@@ -70,6 +73,17 @@ static const char *proposer_name(const Agent *agent, RuleId rule) {
     return info.kind == RULE_JUSTIFICATION && info.source ? info.source : info.name;
 }
 
+static void advance_clock(Player *player, Symbol operator_id) {
+    const TimedOperators *kinds = &player->model->manifest.timed_operators;
+    Symbol name = kinds->count ? agent_lookup(player->agent, operator_id, "name") : NO_SYMBOL;
+    if (name && agent_value(player->agent, name).kind == VALUE_STRING) {
+        int kind = timed_operator_find(kinds, agent_value(player->agent, name).string);
+        if (kind < kinds->count) {
+            player->clock.selections[kind]++;
+        }
+    }
+}
+
 static void note_decision(Player *player, const Event *event) {
     Turn *turn = &player->turn;
     if ((int)event->depth >= turn->result.depth) {
@@ -79,6 +93,7 @@ static void note_decision(Player *player, const Event *event) {
         }
     }
     if (event->kind == EVENT_OPERATOR_SELECTED) {
+        advance_clock(player, event->symbol);
         text_truncate(&turn->rule, 0);
         text_add(&turn->rule, proposer_name(player->agent, event->rule));
     }
@@ -288,11 +303,19 @@ static uint64_t special_firings(const Player *player) {
     return firings;
 }
 
+static void show_clock(Player *player, Taped move_ms) {
+    if (player->model->reads_clock) {
+        input_link_show_clock(&player->link, player->agent, &player->clock, move_ms);
+        agent_commit_input(player->agent);
+    }
+}
+
 static void open_turn(Player *player, const LastMove *last) {
     bool solved = task_is_goal(player->link.task, &player->state, &player->goal);
     input_link_show_turn(&player->link, player->agent, &player->state, solved,
                          player->position.move, last);
     show_abilities(player);
+    show_clock(player, UNTAPED(0));
     agent_commit_input(player->agent);
 
     Turn *turn = &player->turn;
@@ -331,6 +354,7 @@ bool player_begin_trial(Player *player, const Task *task, const State *start, co
     player->goal = *goal;
     player->position.trial++;
     player->position.move = 1;
+    clock_begin_trial(&player->clock);
     if (player->turn.command && player->link.task) {
         output_link_answer(player->agent, player->turn.command, "complete");
     }
@@ -345,8 +369,26 @@ static bool require_trial(const Player *player, Error *error) {
     return player->link.task || error_set(error, ERROR_USAGE, "no trial has begun");
 }
 
+void player_give_feedback(Player *player, bool progress) {
+    player->gives_feedback = progress;
+}
+
+/* Null if the distances cannot be found. A dead end is farther than any distance. */
+static const char *progress_since(const Player *player, const State *before) {
+    int64_t from = task_distance(player->link.task, before, &player->goal);
+    int64_t to = task_distance(player->link.task, &player->state, &player->goal);
+    if (from == DISTANCE_UNKNOWN || to == DISTANCE_UNKNOWN) {
+        return NULL;
+    }
+    if (to == from) {
+        return "neither";
+    }
+    return to != DISTANCE_UNREACHABLE && to < from ? "closer" : "farther";
+}
+
 bool player_carry_out(Player *player, const Move *move, double time_ms, Error *error) {
     const Deliberation *result = &player->turn.result;
+    State before = player->state;
     if (!require_trial(player, error) ||
         !task_apply(player->link.task, &player->state, move, error)) {
         return false;
@@ -355,7 +397,10 @@ bool player_carry_out(Player *player, const Move *move, double time_ms, Error *e
                      .own = result->ending == ENDED_WITH_MOVE && move_equal(&result->move, move),
                      .time_ms = time_ms,
                      .predicted_ms = {result->predicted_ms, result->predicted_origin},
-                     .cycles = result->cycles};
+                     .cycles = result->cycles,
+                     .progress = player->gives_feedback ? progress_since(player, &before) : NULL};
+    clock_end_move(&player->clock, isnan(result->predicted_ms) ? UNTAPED(0) : last.predicted_ms,
+                   player->options.tape);
     if (player->turn.command) {
         output_link_answer(player->agent, player->turn.command, "complete");
     }
@@ -383,14 +428,27 @@ static void update_counts(Player *player) {
     if (player->options.cycles == CYCLES_1989) {
         result->cycles += 2 * result->impasses + 1;
     }
+}
+
+static void update_time(Player *player) {
+    Turn *turn = &player->turn;
+    Tape *tape = player->options.tape;
+    const TimedOperators *kinds = &player->model->manifest.timed_operators;
     Taped terms[RESPONSE_COUNT];
     for (Response response = 0; response < RESPONSE_COUNT; response++) {
         terms[response] = player_response(player, response);
     }
-    Taped predicted =
-        response_time_ms(player->options.tape, terms, result->cycles, turn->cost_ms, turn->pace);
-    result->predicted_ms = predicted.value;
-    result->predicted_origin = predicted.origin;
+    Taped cost_ms = turn->cost_ms;
+    if (kinds->count > 0) {
+        cost_ms = tape_add(tape, cost_ms,
+                           clock_operators_ms(&player->clock, kinds, &player->values, tape));
+        clock_itemise(&player->clock, kinds, &player->values, turn->spent);
+    }
+    Taped predicted = response_time_ms(tape, terms, turn->result.cycles, cost_ms, turn->pace);
+    turn->result.spent_count = kinds->count;
+    turn->result.cost_ms = cost_ms.value;
+    turn->result.predicted_ms = predicted.value;
+    turn->result.predicted_origin = predicted.origin;
 }
 
 /* A choice among the candidates takes one random number; any other was for something else. */
@@ -423,7 +481,6 @@ static void accept_move(Player *player, Symbol id, const MoveCommand *command,
     turn->result.move = move;
     turn->cost_ms = command->cost_ms;
     turn->pace = command->pace;
-    turn->result.cost_ms = command->cost_ms.value;
     turn->result.pace = command->pace.value;
 }
 
@@ -485,6 +542,13 @@ static bool take_stock(Player *player, Error *error) {
     if (!turn->command && (between_cycles || halted)) {
         turn->result.ending = ending_without_move(player);
     }
+    bool goes_on = turn->result.ending == ENDED_NOT_YET;
+    if (!goes_on || !player->options.tape || player->model->reads_clock) {
+        update_time(player); /* a tape is spared the times that nobody reads */
+    }
+    if (goes_on && begun && between_cycles) {
+        show_clock(player, (Taped){turn->result.predicted_ms, turn->result.predicted_origin});
+    }
     return true;
 }
 
@@ -496,6 +560,7 @@ static Deliberation describe(const Turn *turn) {
         result.candidate_count = (int)turn->candidates.count;
     }
     result.rule = result.ending == ENDED_WITH_MOVE ? text_string(&turn->rule) : "";
+    result.spent = turn->spent;
     result.written = text_string(&turn->written);
     result.goals = turn->goals.items;
     result.goal_count = (int)turn->goals.count;

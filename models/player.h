@@ -9,6 +9,7 @@
 #ifndef SUBTOWER_MODELS_PLAYER_H
 #define SUBTOWER_MODELS_PLAYER_H
 
+#include "models/clock.h"
 #include "models/model.h"
 
 typedef struct Player Player;
@@ -52,6 +53,9 @@ void player_set_values(Player *player, const ParameterValues *values);
 bool player_begin_trial(Player *player, const Task *task, const State *start, const State *goal,
                         Error *error);
 
+/* Whether to tell the agent, after each move from now on, if that came closer to the goal. */
+void player_give_feedback(Player *player, bool progress);
+
 typedef enum {
     ENDED_NOT_YET, /* only while debugging */
     ENDED_WITH_MOVE,
@@ -93,6 +97,10 @@ typedef struct {
     /* Chance had a part that the candidates' probabilities do not show: another run from the same
      * point might give other candidates. */
     bool by_hidden_chance;
+
+    /* For each kind of operator that has a duration. Their times are part of `cost_ms`. */
+    const TimeSpent *spent;
+    int spent_count;
 
     /* The command's ^emit values as a JSON object: null without a move, and empty without any. */
     const char *emitted;

@@ -11,7 +11,8 @@ const char *trial_outcome_name(TrialOutcome outcome) {
                                         [TRIAL_GAVE_UP] = "gave up",
                                         [TRIAL_LOOPED] = "loop",
                                         [TRIAL_NO_MOVE] = "no move",
-                                        [TRIAL_AT_MOVE_LIMIT] = "move limit"};
+                                        [TRIAL_AT_MOVE_LIMIT] = "move limit",
+                                        [TRIAL_AT_TIME_LIMIT] = "time limit"};
     return names[outcome];
 }
 
@@ -116,7 +117,11 @@ static bool begin_trial(Session *session, Error *error) {
         !player_begin_trial(session->player, stage->task, &stage->start, &stage->goal, error)) {
         return false;
     }
+    if (session->player) {
+        player_give_feedback(session->player, stage->progress_feedback);
+    }
     session->in_trial = true;
+    session->elapsed_ms = 0;
     session->boards.count = session->certain_moves = 0;
     session->until_change = 1;
     if (session->observer.trial_begun) {
@@ -205,10 +210,29 @@ double noise_factor(Random *random, double log_sd) {
 
 /* ---- Turns ---- */
 
+/* A baseline that predicts no times is never late. */
+static void keep_time(Session *session, SessionMove *move) {
+    double limit_ms = session->stage->time_limit_ms;
+    if (move->made && !move->recorded) {
+        session->elapsed_ms +=
+            isnan(move->time_ms) ? move->deliberation->predicted_ms : move->time_ms;
+        move->too_late = limit_ms > 0 && session->elapsed_ms > limit_ms;
+        move->made = !move->too_late;
+    }
+}
+
+static TrialOutcome outcome_without_move(const SessionMove *move) {
+    if (move->too_late) {
+        return TRIAL_AT_TIME_LIMIT;
+    }
+    return move->deliberation->ending == ENDED_GIVING_UP ? TRIAL_GAVE_UP : TRIAL_NO_MOVE;
+}
+
 bool session_conclude(Session *session, const Deliberation *deliberation, Error *error) {
     assert(session->in_trial);
     Deliberation erring = allow_for_errors(session, deliberation);
     SessionMove move = find_move(session, &erring);
+    keep_time(session, &move);
     if (move.made && !task_apply(session->situation.task, &move.after, &move.move, error)) {
         return false;
     }
@@ -216,7 +240,7 @@ bool session_conclude(Session *session, const Deliberation *deliberation, Error 
         session->observer.deliberated(session->observer.context, session, &move);
     }
     if (!move.made) {
-        end_trial(session, deliberation->ending == ENDED_GIVING_UP ? TRIAL_GAVE_UP : TRIAL_NO_MOVE);
+        end_trial(session, outcome_without_move(&move));
         return true;
     }
     if (session->player && !player_carry_out(session->player, &move.move, move.time_ms, error)) {

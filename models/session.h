@@ -34,9 +34,10 @@ typedef enum {
     TRIAL_LOOPED,  /* without any chance choice, the same round of moves came three times running */
     TRIAL_NO_MOVE, /* it reached its cycle cap, or was stuck */
     TRIAL_AT_MOVE_LIMIT,
+    TRIAL_AT_TIME_LIMIT, /* its next move would have come too late */
 } TrialOutcome;
 
-/* "solved", "gave up", "loop", "no move" or "move limit". */
+/* "solved", "gave up", "loop", "no move", "move limit" or "time limit". */
 const char *trial_outcome_name(TrialOutcome outcome);
 
 /* A deliberation, and what the world is about to do. Its pointers last for the observer's call. */
@@ -44,7 +45,8 @@ typedef struct {
     const Deliberation *deliberation;
     State before, after;
     int legal_moves;
-    bool made; /* if not, the trial ends, and the rest means nothing */
+    bool too_late; /* for the time limit, so that it is not made */
+    bool made;     /* if not, the trial ends, and the rest means nothing */
     Move move;
     double time_ms;               /* NAN unless the move is recorded or noisy */
     const RecordedMove *recorded; /* null unless it is */
@@ -78,6 +80,7 @@ struct Session {
     const Stage *stage; /* null before the first trial */
     Waypoint at;        /* the move to be made next */
     size_t moves_made;  /* over all trials */
+    double elapsed_ms;  /* in this trial, unless its moves are recorded */
     Situation situation;
     bool in_trial;
     TrialOutcome outcome; /* of the trial that has ended */

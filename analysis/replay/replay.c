@@ -55,6 +55,13 @@ static const char *keep_probabilities(Arena *arena, const Task *task,
     return arena_take_text(arena, &json);
 }
 
+static const char *keep_named_values(Arena *arena, const Deliberation *deliberation) {
+    Text json = {0};
+    text_add(&json, deliberation->emitted ? deliberation->emitted : "");
+    time_spent_add_to_json(deliberation->spent, deliberation->spent_count, &json);
+    return arena_take_text(arena, &json);
+}
+
 static ReplayMove describe_move(const Session *session, const SessionMove *traced, Arena *arena) {
     const Task *task = session->stage->task;
     const Deliberation *deliberation = traced->deliberation;
@@ -74,7 +81,7 @@ static ReplayMove describe_move(const Session *session, const SessionMove *trace
         .cost_ms = session->player ? deliberation->cost_ms : NAN,
         .pace = session->player ? deliberation->pace : NAN,
         .probabilities = keep_probabilities(arena, task, deliberation),
-        .emitted = deliberation->emitted ? arena_string(arena, deliberation->emitted) : "",
+        .emitted = keep_named_values(arena, deliberation),
         .impasses = deliberation->impasses,
         .depth = deliberation->depth,
         .chunks_learned = deliberation->chunks_learned,

@@ -56,8 +56,7 @@ static bool plan_route(const ShellOptions *options, Route *route, Error *error) 
     const ModelChoice *choice = &options->choice;
     if (!options->database) {
         return itinerary_of_problems(&route->itinerary, choice->task, choice->trials.items,
-                                     (int)choice->trials.count,
-                                     choice->move_limit > 0 ? choice->move_limit : 10000, error);
+                                     (int)choice->trials.count, choice->move_limit, error);
     }
     route->store = store_open(options->database, STORE_READ, error);
     return route->store &&

@@ -4,6 +4,7 @@
 #include "engine/agent/productions.h"
 #include "engine/commands/describe.h"
 
+#include <math.h>
 #include <string.h>
 
 static void add_rule_reference(Text *out, const Agent *agent, RuleId rule) {
@@ -89,6 +90,21 @@ static void add_list(Text *out, const char *heading, const char *const *lines, s
     }
 }
 
+static void add_times(const Deliberation *deliberation, Text *out) {
+    double rest_ms = deliberation->predicted_ms;
+    text_addf(out, "It took %.0f ms on the clock:\n", rest_ms);
+    for (int i = 0; i < deliberation->spent_count; i++) {
+        const TimeSpent *spent = &deliberation->spent[i];
+        if (spent->selections > 0) {
+            text_addf(out, "  %.0f ms for %d x %s\n", spent->ms, spent->selections, spent->name);
+        }
+        rest_ms -= spent->ms;
+    }
+    if (fabs(rest_ms) >= 0.5) {
+        text_addf(out, "  %.0f ms for the base time, cycles, costs and pace\n", rest_ms);
+    }
+}
+
 void account_write(const Account *account, const Task *task, const Deliberation *deliberation,
                    Text *out) {
     if (deliberation->ending == ENDED_WITH_MOVE) {
@@ -102,6 +118,9 @@ void account_write(const Account *account, const Task *task, const Deliberation 
     }
     if (deliberation->special_case) {
         text_add(out, "A special-case rule fired, so the move counts against the model.\n");
+    }
+    if (deliberation->spent_count > 0) {
+        add_times(deliberation, out);
     }
     add_list(out, "Deepest goal stack", deliberation->goals, (size_t)deliberation->goal_count);
     add_list(out, "Chunks that fired", (const char *const *)account->fired_chunks.items,

@@ -65,6 +65,9 @@ static void describe_move(const Session *session, const SessionMove *move, Text 
     }
     text_addf(out, " after %d cycle%s", deliberation->cycles,
               plural_ending((uint64_t)deliberation->cycles));
+    if (deliberation->spent_count > 0) {
+        text_addf(out, " and %.0f ms", deliberation->predicted_ms);
+    }
     if (observed) {
         text_addf(out, "; %s moved ", session->itinerary->subject);
         task_print_move(task, &observed->move, out);
@@ -73,7 +76,7 @@ static void describe_move(const Session *session, const SessionMove *move, Text 
         }
         text_add(out, move->matched ? " (match)" : " (miss)");
     }
-    text_add(out, ".\n");
+    text_add(out, move->too_late ? ", which is past the time limit.\n" : ".\n");
     if (observed && observed->utterance[0]) {
         text_addf(out, "  \"%s\"\n", observed->utterance);
     }
