@@ -42,6 +42,12 @@ typedef struct {
     ARRAY(Step) asides;
     State end;          /* after the last move */
     int64_t dataset_id; /* 0 unless it came from a store */
+
+    /* The terms on which it was run, as the study's design states them; zero where it does not. */
+    size_t move_limit;
+    double time_limit_ms;
+    bool progress_feedback; /* after each move: closer to the goal, farther, or neither */
+    const char *design;     /* its text, if the trial came from a store and has one; else null */
 } Trial;
 
 /* A zeroed Protocol is empty; protocol_start gives it a subject. */

@@ -12,6 +12,9 @@
 #define FRAME_DATASET_NAME "dataset.name"
 #define FRAME_DATASET_SOURCE "dataset.source"
 #define FRAME_DATASET_CITATION "dataset.citation"
+/* A design's text, or NO_DESIGN. It holds for the subject's later trials too, until the next. */
+#define FRAME_DESIGN "dataset.design"
+#define NO_DESIGN "none"
 #define FRAME_TASK "trial.task"
 #define FRAME_SIMULATED "subject.simulated"
 

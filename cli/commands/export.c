@@ -5,14 +5,6 @@
 #include "protocols/words.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-static bool is_same_file(const char *first, const char *second) {
-    struct stat one;
-    struct stat other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
 
 static bool write_to(Store *store, const ExportOptions *options, const char *path, Error *error) {
     SubjectList subjects;
@@ -33,14 +25,28 @@ static bool write_to(Store *store, const ExportOptions *options, const char *pat
     return output_file_close(&file, exported, error);
 }
 
+static bool write_design(Store *store, const ExportOptions *options, const char *path,
+                         Error *error) {
+    bool designed = false;
+    bool done = path ? export_design(store, options->subject, path, error)
+                     : store_has_designs(store, &designed, error);
+    if (designed && !options->full && !options->json) {
+        fputs("note: this form leaves out the design; --design FILE writes it, and --full and "
+              "--json hold it\n",
+              stderr);
+    }
+    return done;
+}
+
 static int run(Call *call) {
     const char *database = NULL;
-    const char *out = "-";
+    const char *out = "-", *design = NULL;
     ExportOptions export = {0};
     const Option options[] = {
         {"db", OPTION_STRING, &database, "DB", "the database", true},
         {"out", OPTION_STRING, &out, "FILE", "where to write (default: standard output)", false},
         {"subject", OPTION_STRING, &export.subject, "ID", "only this subject", false},
+        {"design", OPTION_STRING, &design, "FILE", "also write the trials' design", false},
         {"full", OPTION_FLAG, &export.full, NULL,
          "add tools' own columns and events, sources and citations", false},
         {"json", OPTION_FLAG, &export.json, NULL, "write the JSON form, which is always full",
@@ -52,12 +58,17 @@ static int run(Call *call) {
     if (!call_parse(call, options, 0, 0)) {
         return call->status;
     }
-    if (strcmp(out, "-") != 0 && is_same_file(out, database)) {
+    if (strcmp(out, "-") != 0 && file_is_same(out, database)) {
         return call_misused(call, "--out would overwrite the database");
+    }
+    if (design &&
+        (file_is_same(design, database) || strcmp(design, out) == 0 || file_is_same(design, out))) {
+        return call_misused(call, "--design needs a file of its own");
     }
     Error error;
     Store *store = store_open(database, STORE_READ, &error);
-    bool written = store && write_to(store, &export, out, &error);
+    bool written = store && write_design(store, &export, design, &error) &&
+                   write_to(store, &export, out, &error);
     store_close(store);
     return written ? STATUS_OK : command_fail(&error);
 }

@@ -117,6 +117,15 @@ static void print_outcome(const ImportOutcome *outcome, bool dry_run) {
                outcome->unchanged == 1 ? "was" : "were");
     }
     printf(".\n");
+}
+
+static void print_effects(const ImportOutcome *outcome) {
+    if (outcome->designed > 0) {
+        printf("The design covers %zu trial%s: %zu with a move limit, %zu with a time limit, %zu "
+               "with feedback.\n",
+               outcome->designed, plural_ending(outcome->designed), outcome->move_limits,
+               outcome->time_limits, outcome->with_feedback);
+    }
     if (outcome->stale_subjects > 0) {
         printf("The stored fits of %zu subject%s are stale; run 'subtower fit' again.\n",
                outcome->stale_subjects, plural_ending(outcome->stale_subjects));
@@ -138,6 +147,13 @@ static bool carry_out(Import *import, const char *database, bool dry_run, Import
     return done;
 }
 
+static bool add_design(Import *import, const char *database, ImportOutcome *outcome, Error *error) {
+    Store *store = store_open(database, STORE_WRITE, error);
+    bool done = store && import_store_design(import, store, outcome, error);
+    store_close(store);
+    return done;
+}
+
 static int import_paths(const Call *call, const ImportOptions *options, const char *database,
                         bool dry_run) {
     Error error;
@@ -149,7 +165,8 @@ static int import_paths(const Call *call, const ImportOptions *options, const ch
         import_add_path(import, call->operands.items[i]);
     }
     ImportOutcome outcome;
-    bool done = carry_out(import, database, dry_run, &outcome, &error);
+    bool done = call->operands.count ? carry_out(import, database, dry_run, &outcome, &error)
+                                     : add_design(import, database, &outcome, &error);
     size_t problems = import_findings(import)->problem_count;
     if (done || dry_run) {
         print_files(import, dry_run, problems == 0);
@@ -164,8 +181,11 @@ static int import_paths(const Call *call, const ImportOptions *options, const ch
                 plural_ending(problems));
         return STATUS_FAILED;
     }
-    if (done) {
+    if (done && call->operands.count) {
         print_outcome(&outcome, dry_run);
+    }
+    if (done) {
+        print_effects(&outcome);
     }
     return done ? STATUS_OK : command_fail(&error);
 }
@@ -179,6 +199,8 @@ static int run(Call *call) {
         {"db", OPTION_STRING, &database, "DB", "the database, which is made if need be", false},
         {"dry-run", OPTION_FLAG, &dry_run, NULL, "show how the files are understood; store nothing",
          false},
+        {"design", OPTION_STRING, &in.design, "FILE",
+         "how the trials were run: limits and feedback", false},
         {"format", OPTION_STRING, &in.format, "F", "tidy, pebl, expfactory, jspsych or transcript",
          false},
         {"task", OPTION_STRING, &in.task, "T", "the puzzle, such as london:capacities=3-3-3",
@@ -214,8 +236,11 @@ static int run(Call *call) {
         {"replace", OPTION_FLAG, &in.replace, NULL, "replace stored trials that differ", false},
         {0},
     };
-    if (!call_parse(call, options, 1, ANY_NUMBER)) {
+    if (!call_parse(call, options, 0, ANY_NUMBER)) {
         return call->status;
+    }
+    if (call->operands.count == 0 && (!in.design || dry_run)) {
+        return call_misused(call, "name a FILE or FOLDER to import");
     }
     if (!database && !dry_run) {
         return call_misused(call, "--db is required, except with --dry-run");
@@ -233,8 +258,11 @@ const Command import_command = {
     .details =
         "Reads tidy tables (CSV, TSV, .xlsx, JSON), the logs of PEBL, the Experiment Factory\n"
         "and jsPsych, and typed transcripts. The format is detected, and every move is\n"
-        "replayed. Either all the files are stored, or none is and every problem is listed.",
+        "replayed. Either all the files are stored, or none is and every problem is listed.\n\n"
+        "Without a FILE, --design goes to the stored trials: all of them, or those of one\n"
+        "--subject or of the data set with that --name.",
     .example = "subtower import study.csv --db study.db\n"
+               "subtower import --design study.design.json --db study.db\n"
                "subtower import logs/ --dry-run\n"
                "subtower import moves.xlsx --db study.db --disks 5 --map time=RT --time-unit s",
     .run = run,

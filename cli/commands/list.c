@@ -27,6 +27,17 @@ static const Section DATASETS = {
                    "nullif(source, name) AS source, citation FROM datasets" OF_DATASET,
 };
 
+#define OF_DESIGN                                                                                  \
+    " WHERE ?1 IS NULL OR design IN (SELECT design FROM trial_terms WHERE subject = ?1)"
+
+static const Section DESIGNS = {
+    .key = "designs",
+    .heading = "Designs",
+    .for_json = "SELECT * FROM designs" OF_DESIGN,
+    .for_reading = "SELECT design, name, subjects, trials, with_move_limit, with_time_limit, "
+                   "with_feedback FROM designs" OF_DESIGN,
+};
+
 static const Section SUBJECTS = {
     .key = "subjects",
     .heading = "Subjects",
@@ -40,12 +51,13 @@ static const Section SUBJECTS = {
 static const Section TRIALS = {
     .key = "trials",
     .heading = "Trials",
-    .for_json = "SELECT * FROM trials" OF_SUBJECT,
+    .for_json = "SELECT * FROM trials JOIN trial_terms USING (subject, trial)" OF_SUBJECT,
     .for_reading = "SELECT trial, iif(task LIKE '{%', json_extract(task, '$.name'), task) AS task, "
                    "start, goal, moves, iif(solved, 'yes', 'no') AS solved, "
                    "round(time_ms / 1000, 1) AS time_s, nullif(put_backs, 0) AS put_backs, "
-                   "nullif(illegal_attempts, 0) AS illegal_attempts, condition, dataset "
-                   "FROM trials" OF_SUBJECT,
+                   "nullif(illegal_attempts, 0) AS illegal_attempts, condition, dataset, "
+                   "move_limit, time_limit_ms / 1000 AS limit_s, feedback "
+                   "FROM trials JOIN trial_terms USING (subject, trial)" OF_SUBJECT,
 };
 
 static bool holds_number(const Query *query, int column) {
@@ -104,12 +116,18 @@ static bool add_section(Store *store, const Section *section, const char *subjec
 }
 
 static bool list(Store *store, const char *subject, bool json, Error *error) {
-    const Section *sections[] = {&DATASETS, &SUBJECTS, subject ? &TRIALS : NULL, NULL};
     SubjectList subjects;
-    bool listed = store_list_subjects(store, subject, &subjects, error);
+    bool designed = false;
+    bool listed = store_list_subjects(store, subject, &subjects, error) &&
+                  store_has_designs(store, &designed, error);
+    const Section *sections[] = {&DATASETS, designed ? &DESIGNS : NULL, &SUBJECTS,
+                                 subject ? &TRIALS : NULL};
     subject_list_free(&subjects);
     cJSON *document = cJSON_CreateObject();
-    for (size_t i = 0; listed && sections[i]; i++) {
+    for (size_t i = 0; listed && i < COUNT_OF(sections); i++) {
+        if (!sections[i]) {
+            continue;
+        }
         fputs(i > 0 && !json ? "\n" : "", stdout);
         listed = json ? add_section(store, sections[i], subject, document, error)
                       : print_section(store, sections[i], subject, error);
@@ -144,7 +162,7 @@ static int run(Call *call) {
 const Command list_command = {
     .name = "list",
     .group = GROUP_PROTOCOLS,
-    .summary = "List the stored data sets, subjects and trials",
+    .summary = "List the stored data sets, designs, subjects and trials",
     .usage = "--db DB [--subject ID] [--json]",
     .example = "subtower list --db study.db\n"
                "subtower list --db study.db --subject p01",

@@ -1,7 +1,10 @@
 /* A first pass over the subjects finds the columns, and a second writes them. */
 #include "protocols/export/export.h"
 
+#include "base/file.h"
 #include "protocols/export/json_form.h"
+#include "protocols/json_text.h"
+#include "protocols/store/sql.h"
 #include "protocols/tidy_columns.h"
 #include "protocols/tidy_writer.h"
 
@@ -12,13 +15,16 @@ typedef struct {
     DatasetList datasets;
     TidyWriter writer;
     Text text;
+    bool has_designs;
 } Export;
 
 static void add_provenance(const Export *export, Protocol *protocol) {
     for (size_t t = 0; t < protocol->trials.count; t++) {
         StepWalk walk = {.trial = &protocol->trials.items[t]};
         const Dataset *dataset = dataset_of_trial(&export->datasets, walk.trial);
-        for (Step *step = NULL; (step = (Step *)step_walk_next(&walk));) {
+        const char *design = export_design_cell(protocol, t);
+        for (Step *step = NULL; (step = (Step *)step_walk_next(&walk)); design = NULL) {
+            step_add_field(protocol, step, FRAME_DESIGN, design ? design : "");
             step_add_field(protocol, step, FRAME_DATASET_NAME, dataset->name);
             step_add_field(protocol, step, FRAME_DATASET_SOURCE, dataset->source);
             step_add_field(protocol, step, FRAME_DATASET_CITATION, dataset->citation);
@@ -62,6 +68,9 @@ static void add_opening(Export *export, CsvWriter *csv) {
         tidy_writer_declare(writer, FRAME_DATASET_SOURCE);
         tidy_writer_declare(writer, FRAME_DATASET_CITATION);
     }
+    if (export->options->full && export->has_designs) {
+        tidy_writer_declare(writer, FRAME_DESIGN);
+    }
     tidy_writer_add_header(writer, csv);
 }
 
@@ -104,11 +113,35 @@ bool export_protocols(Store *store, const ExportOptions *options, FILE *stream, 
         store_end(store,
                   store_list_subjects(store, options->subject, &export.subjects, error) &&
                       store_list_datasets(store, &export.datasets, error) &&
+                      store_has_designs(store, &export.has_designs, error) &&
                       survey(&export, error) && write_subjects(&export, stream, formulas, error),
                   error);
     subject_list_free(&export.subjects);
     dataset_list_free(&export.datasets);
     tidy_writer_free(&export.writer);
     text_free(&export.text);
+    return written;
+}
+
+bool export_design(Store *store, const char *subject, const char *path, Error *error) {
+    Query query = sql_query(store,
+                            "SELECT json FROM design WHERE id IN "
+                            "(SELECT design FROM trial_terms WHERE ?1 IS NULL OR subject = ?1)",
+                            SQL_ARGS(sql_text(subject)));
+    cJSON *design = query_next(&query) ? cJSON_Parse(query_text(&query, 0)) : NULL;
+    bool several = design && query_next(&query);
+    OutputFile file;
+    bool written =
+        query_finish(&query, error) &&
+        ((design && !several) ||
+         error_at(error, ERROR_INPUT, store_path(store), 0, 0, "%s",
+                  several ? "the trials have several designs; --full and --json keep them all"
+                          : "the trials have no design")) &&
+        output_file_open(&file, path, error);
+    if (written) {
+        json_write(design, file.stream);
+        written = output_file_close(&file, true, error);
+    }
+    cJSON_Delete(design);
     return written;
 }

@@ -18,4 +18,7 @@ typedef struct {
 bool export_protocols(Store *store, const ExportOptions *options, FILE *stream, size_t *formulas,
                       Error *error);
 
+/* Writes the design of the trials, or of one subject's, as a file. They must have just one. */
+bool export_design(Store *store, const char *subject, const char *path, Error *error);
+
 #endif

@@ -63,7 +63,13 @@ static void add_state(Text *out, const char *name, const Task *task, const State
     text_free(&printed);
 }
 
-static void add_trial(Text *out, const Trial *trial, const Dataset *dataset) {
+const char *export_design_cell(const Protocol *protocol, size_t trial) {
+    const char *design = protocol->trials.items[trial].design;
+    const char *before = trial ? protocol->trials.items[trial - 1].design : NULL;
+    return design == before ? NULL : design ? design : NO_DESIGN;
+}
+
+static void add_trial(Text *out, const Trial *trial, const Dataset *dataset, const char *design) {
     text_addf(out, "    {\"trial\": %d", trial->number);
     add_member(out, "task", task_info(trial->task)->spec);
     add_state(out, "start", trial->task, &trial->start);
@@ -71,6 +77,9 @@ static void add_trial(Text *out, const Trial *trial, const Dataset *dataset) {
     add_member(out, "dataset", dataset->name);
     add_member(out, "source", dataset->source);
     add_member(out, "citation", dataset->citation);
+    if (design) {
+        add_member(out, "design", design);
+    }
     text_add(out, ", \"moves\": [");
     StepWalk walk = {.trial = trial};
     const char *separator = "\n      ";
@@ -98,7 +107,7 @@ void json_form_add_subject(const Protocol *protocol, const DatasetList *datasets
     for (size_t t = 0; t < protocol->trials.count; t++) {
         const Trial *trial = &protocol->trials.items[t];
         text_add(out, t ? ",\n" : "\n");
-        add_trial(out, trial, dataset_of_trial(datasets, trial));
+        add_trial(out, trial, dataset_of_trial(datasets, trial), export_design_cell(protocol, t));
     }
     text_add(out, "]}");
 }

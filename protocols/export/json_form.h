@@ -15,4 +15,8 @@ void json_form_add_subject(const Protocol *protocol, const DatasetList *datasets
                            Text *out);
 void json_form_close(Text *out);
 
+/* What either form says of the design of a subject's trial: null if it is that of the one before.
+ */
+const char *export_design_cell(const Protocol *protocol, size_t trial);
+
 #endif

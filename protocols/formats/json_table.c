@@ -196,7 +196,8 @@ static bool bind_member(Flattener *flattener, const cJSON *member, bool is_outer
                                             {"simulated", FRAME_SIMULATED},
                                             {"dataset", FRAME_DATASET_NAME},
                                             {"source", FRAME_DATASET_SOURCE},
-                                            {"citation", FRAME_DATASET_CITATION}};
+                                            {"citation", FRAME_DATASET_CITATION},
+                                            {"design", FRAME_DESIGN}};
     bool describes = flattener->is_own_form && is_outer;
     size_t column = 0;
     if (describes && strcmp(member->string, "columns") == 0) {

@@ -12,9 +12,18 @@
 #include <string.h>
 
 /* Columns that say how to read a row, and are not kept. Export writes them. */
-enum { DATASET_NAME, DATASET_SOURCE, DATASET_CITATION, TRIAL_TASK, SUBJECT_SIMULATED, FRAME_COUNT };
+enum {
+    DATASET_NAME,
+    DATASET_SOURCE,
+    DATASET_CITATION,
+    DESIGN,
+    TRIAL_TASK,
+    SUBJECT_SIMULATED,
+    FRAME_COUNT
+};
 static const char *const FRAME_NAMES[FRAME_COUNT] = {
-    FRAME_DATASET_NAME, FRAME_DATASET_SOURCE, FRAME_DATASET_CITATION, FRAME_TASK, FRAME_SIMULATED};
+    FRAME_DATASET_NAME, FRAME_DATASET_SOURCE, FRAME_DATASET_CITATION,
+    FRAME_DESIGN,       FRAME_TASK,           FRAME_SIMULATED};
 
 typedef struct {
     Reading *reading;
@@ -318,6 +327,9 @@ static Record read_row(Tidy *tidy, const DataTableRow *row, const char *subject)
     record.simulated = read_boolean(tidy, row, tidy->roles[ROLE_SIMULATED]) ||
                        read_boolean(tidy, row, tidy->frames[SUBJECT_SIMULATED]);
     words_to_boolean(value_of(tidy, row, ROLE_ILLEGAL), &record.marked_illegal);
+    const char *design = data_table_cell(row, tidy->frames[DESIGN]);
+    record.design =
+        words_mean_missing(design, NULL) && strcmp(design, NO_DESIGN) != 0 ? NULL : design;
     record.origin = origin_of(tidy, row);
     reading_add_fields(reading, &record, &tidy->further, row);
     drop_missing_fields(tidy, &record);

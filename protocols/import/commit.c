@@ -1,6 +1,8 @@
 /* Decides what becomes of each trial, and only if none clashes writes any. */
+#include "protocols/import/designs.h"
 #include "protocols/import/session.h"
 #include "protocols/store/write.h"
+#include "protocols/tidy_columns.h"
 #include "protocols/words.h"
 
 #include <string.h>
@@ -8,10 +10,12 @@
 typedef struct {
     const ImportedFile *file;
     const Protocol *protocol;
-    const Trial *trial;
+    Trial *trial;
     TrialSource source;
     Sha256 digest;
     bool is_written;
+    const StudyDesign *design; /* null if it has none */
+    bool gets_design;          /* as it does not if it keeps the stored one */
 } PlannedTrial;
 
 typedef ARRAY(PlannedTrial) Plan;
@@ -43,10 +47,13 @@ static Plan gather_plan(Import *import) {
         const TrialSource *source = file->sources.items;
         for (size_t p = 0; p < file->protocols.count; p++) {
             const Protocol *protocol = &file->protocols.items[p];
+            const char *design = NULL;
             for (size_t t = 0; t < protocol->trials.count; t++) {
-                const Trial *trial = &protocol->trials.items[t];
+                Trial *trial = &protocol->trials.items[t];
                 PlannedTrial entry = {file, protocol, trial, *source++,
                                       .digest = trial_sha256(trial, protocol->simulated)};
+                design = entry.source.design ? entry.source.design : design;
+                entry.source.design = design && strcmp(design, NO_DESIGN) != 0 ? design : NULL;
                 plan_trial(import, &plan, &planned, &entry);
             }
         }
@@ -59,10 +66,60 @@ static bool gives_provenance(const ImportOptions *options) {
     return options->name || options->source || options->citation;
 }
 
+/* The user's design comes first. A stored one may be a correction of the file's, so it gives way to
+ * that only on request. */
+static bool choose_design(Import *import, Store *store, PlannedTrial *entry, Error *error) {
+    Text stored = {0};
+    bool read = !store || store_get_design(store, entry->protocol->subject, entry->trial->number,
+                                           &stored, error);
+    bool takes_files = entry->source.design && (!stored.length || import->settings.options.replace);
+    entry->design = import->design ? import->design
+                    : takes_files  ? import_parse_design(import, entry->file->path,
+                                                         entry->source.line, entry->source.design)
+                    : stored.length
+                        ? import_parse_design(import, store_path(store), 0, stored.bytes)
+                        : NULL;
+    entry->gets_design = entry->design && (import->design || takes_files || entry->is_written);
+    text_free(&stored);
+    return read;
+}
+
+static bool plan_designs(Import *import, Plan *plan, Store *store, ImportOutcome *outcome,
+                         Error *error) {
+    DesignAudit audit = {.given = import->design};
+    size_t without = 0;
+    bool done = true;
+    for (size_t i = 0; done && i < plan->count; i++) {
+        PlannedTrial *entry = &plan->items[i];
+        done = choose_design(import, store, entry, error) &&
+               design_audit_apply(&audit, entry->design, entry->protocol->subject, entry->trial,
+                                  error);
+        without += !entry->design && entry->is_written;
+        if (entry->gets_design) {
+            import_count_design(outcome, entry->trial);
+        }
+    }
+    design_audit_finish(&audit,
+                        import->files.count == 1 ? import->files.items[0].path : "these files",
+                        &import->findings);
+    bool store_has_one = false;
+    done = done && (!store || store_has_designs(store, &store_has_one, error));
+    if (store_has_one && without) {
+        findings_add(
+            &import->findings, false, store_path(store), 0,
+            "other trials here have a design, and %zu of these have none; --design gives them one",
+            without);
+    }
+    return done;
+}
+
 static bool compare_plan(Import *import, Plan *plan, Store *store, ImportOutcome *outcome,
                          Error *error) {
     const ImportOptions *options = &import->settings.options;
     *outcome = (ImportOutcome){0};
+    size_t *notes = &import->findings.list.count;
+    *notes -= import->plan_notes <= *notes ? import->plan_notes : 0;
+    size_t notes_before = *notes;
     for (size_t i = 0; i < plan->count; i++) {
         PlannedTrial *entry = &plan->items[i];
         StoredTrial stored = STORED_NOT;
@@ -88,7 +145,9 @@ static bool compare_plan(Import *import, Plan *plan, Store *store, ImportOutcome
                      "trials that are already stored keep their data set's name, source and "
                      "citation, unless --replace is given");
     }
-    return findings_check(&import->findings, error);
+    bool planned = plan_designs(import, plan, store, outcome, error);
+    import->plan_notes = *notes - notes_before;
+    return planned && findings_check(&import->findings, error);
 }
 
 bool import_preview(Import *import, Store *store, ImportOutcome *outcome, Error *error) {
@@ -136,7 +195,7 @@ static bool find_dataset(const Import *import, Store *store, const PlannedTrial 
 
 static bool write_plan(const Import *import, const Plan *plan, Store *store, ImportOutcome *outcome,
                        Error *error) {
-    if (outcome->added + outcome->replaced == 0) {
+    if (outcome->added + outcome->replaced + outcome->designed == 0) {
         return true;
     }
     StringMap datasets = {0};
@@ -148,6 +207,9 @@ static bool write_plan(const Import *import, const Plan *plan, Store *store, Imp
             !entry->is_written || (find_dataset(import, store, entry, &datasets, &dataset, error) &&
                                    store_put_trial(store, entry->protocol->subject, entry->trial,
                                                    &entry->digest, (int64_t)dataset, error));
+        written = written && (!entry->gets_design ||
+                              store_put_design(store, entry->protocol->subject, entry->trial,
+                                               entry->design->name, entry->design->text, error));
     }
     string_map_free(&datasets);
     return written && store_settle(store, &outcome->stale_subjects, error);

@@ -41,7 +41,8 @@ Import *import_new(const ImportOptions *options, Error *error) {
     Import *import = NEW(Import);
     ImportSettings *settings = &import->settings;
     if (!import_settings_parse(options, settings, error) ||
-        (options->format && !choose_format(import, options->format, error))) {
+        (options->format && !choose_format(import, options->format, error)) ||
+        (options->design && !(import->design = study_design_read(options->design, error)))) {
         import_free(import);
         return NULL;
     }
@@ -79,6 +80,12 @@ void import_free(Import *import) {
     for (size_t i = 0; i < import->files.count; i++) {
         imported_file_free(&import->files.items[i]);
     }
+    for (size_t i = 0; i < import->parsed_designs.count; i++) {
+        study_design_free(import->parsed_designs.items[i]);
+    }
+    ARRAY_FREE(import->parsed_designs);
+    string_map_free(&import->design_texts);
+    study_design_free(import->design);
     ARRAY_FREE(import->files);
     ARRAY_FREE(import->expected);
     findings_free(&import->findings);
@@ -290,6 +297,7 @@ void import_read(Import *import, const char *path, const char *bytes, size_t len
                  bool found_in_folder) {
     Arrival arrival = {import, path, .sha256 = sha256_of(bytes, length),
                        .found_in_folder = found_in_folder};
+    import->plan_notes = 0;
     if (decode_is_zip(bytes, length)) {
         read_sheet(&arrival, bytes, length, NULL);
     } else {

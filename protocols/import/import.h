@@ -31,6 +31,8 @@ Findings *import_findings(Import *import);
 typedef struct {
     size_t added, replaced, unchanged; /* trials */
     size_t stale_subjects;             /* whose stored fits are stale afterwards */
+    size_t designed; /* trials that were given a design; the next three are of these */
+    size_t move_limits, time_limits, with_feedback;
 } ImportOutcome;
 
 /* Works out what import_store would do, and adds a problem for each trial that clashes with one
@@ -40,6 +42,10 @@ bool import_preview(Import *import, Store *store, ImportOutcome *outcome, Error 
 
 /* The same, and then stores everything in one transaction. */
 bool import_store(Import *import, Store *store, ImportOutcome *outcome, Error *error);
+
+/* Gives the options' design to trials that are already stored: all, or those of the options'
+ * `subject` and of the data set `name`. */
+bool import_store_design(Import *import, Store *store, ImportOutcome *outcome, Error *error);
 
 /* The names that --format takes, separated by commas. */
 void import_add_format_names(Text *out);

@@ -2,6 +2,7 @@
 #ifndef SUBTOWER_PROTOCOLS_IMPORT_SESSION_H
 #define SUBTOWER_PROTOCOLS_IMPORT_SESSION_H
 
+#include "protocols/design/design.h"
 #include "protocols/formats/format.h"
 #include "protocols/import/import.h"
 
@@ -11,10 +12,19 @@ struct Import {
     NameList expected;    /* the names that any format's header may hold, ending in null */
     ARRAY(ImportedFile) files;
     Findings findings;
+    size_t plan_notes;   /* the last findings, which the next preview or storing replaces */
+    StudyDesign *design; /* the user's, for every trial; may be null */
+    ARRAY(StudyDesign *) parsed_designs; /* from files and from the store */
+    StringMap design_texts;
 };
 
 /* A file that was only found in a folder is passed over if it holds no moves. */
 void import_read(Import *import, const char *path, const char *bytes, size_t length,
                  bool found_in_folder);
+
+/* Parses each text once. Null, with a problem, if it is no design. */
+const StudyDesign *import_parse_design(Import *import, const char *file, int line,
+                                       const char *text);
+void import_count_design(ImportOutcome *outcome, const Trial *trial);
 
 #endif

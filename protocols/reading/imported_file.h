@@ -11,8 +11,9 @@ typedef struct {
 } Origin;
 
 typedef struct {
-    int line;      /* where the trial starts */
-    size_t origin; /* in the file's origins */
+    int line;           /* where the trial starts */
+    size_t origin;      /* in the file's origins */
+    const char *design; /* as in the column FRAME_DESIGN; null if no row of the trial has one */
 } TrialSource;
 
 /* A file, or one sheet of a workbook, as it was understood. */

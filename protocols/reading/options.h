@@ -15,6 +15,7 @@ typedef struct {
     const char *subject, *prefix;
     int trial_offset;
     const char *name, *source, *citation;
+    const char *design; /* a path */
     bool simulated, replace;
 } ImportOptions;
 

@@ -10,13 +10,13 @@
 enum { NO_NUMBER = -1 };
 
 /* Strings are borrowed for as long as the reading lasts. One that is not given is null or empty.
- * Any one record of a trial may give its task, start, goal and disks. */
+ * Any one record of a trial may give its task, start, goal, disks and design. */
 typedef struct {
     int line;
     int trial;
     int number; /* as in the file, or NO_NUMBER */
     int disks;  /* the size of the usual problem, for want of a start and a goal; or 0 */
-    const char *subject, *task, *start, *goal;
+    const char *subject, *task, *start, *goal, *design;
     const char *disk, *from, *to; /* pegs as the file names them; none in a remark */
     double time_ms;               /* counted as the reading's `timing` says; NAN if unknown */
     const Field *fields;

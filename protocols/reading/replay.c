@@ -269,6 +269,15 @@ static void replay_record(Referee *referee, const Record *record) {
     trial_add_step(referee->trial, &step, NULL);
 }
 
+static const char *find_design(Reading *reading, const Draft *draft) {
+    for (size_t i = 0; i < draft->count; i++) {
+        if (is_given(draft->records[i]->design)) {
+            return arena_string(&reading->file->arena, draft->records[i]->design);
+        }
+    }
+    return NULL;
+}
+
 static void replay_draft(Reading *reading, const Draft *draft, Protocol *protocol, Tally *tally) {
     State start;
     State goal;
@@ -283,7 +292,8 @@ static void replay_draft(Reading *reading, const Draft *draft, Protocol *protoco
         return;
     }
     Trial *trial = protocol_add_trial(protocol, first->trial + offset, draft->task, &start, &goal);
-    ARRAY_PUSH(reading->file->sources, (TrialSource){first->line, first->origin});
+    ARRAY_PUSH(reading->file->sources,
+               (TrialSource){first->line, first->origin, find_design(reading, draft)});
     Referee referee = {reading, draft, tally, protocol, trial, .board_is_known = !draft->is_broken};
     for (size_t i = 0; i < draft->count; i++) {
         referee.is_numbered |= draft->records[i]->number != NO_NUMBER;

@@ -58,11 +58,16 @@ Sha256 trial_sha256(const Trial *trial, bool simulated) {
 
 bool store_subject_sha256(Store *store, int64_t subject_id, Sha256 *digest, Error *error) {
     Text text = {0};
-    Query query =
-        sql_query(store, "SELECT number, sha256 FROM trial WHERE subject_id = ? ORDER BY number",
-                  SQL_ARGS(sql_int(subject_id)));
+    Query query = sql_query(store,
+                            "SELECT number, sha256, move_limit, time_limit_ms, feedback FROM trial "
+                            "WHERE subject_id = ? ORDER BY number",
+                            SQL_ARGS(sql_int(subject_id)));
     while (query_next(&query)) {
         text_addf(&text, "%s %s\n", query_text(&query, 0), query_text(&query, 1));
+        if (!query_is_null(&query, 2) || !query_is_null(&query, 3) || !query_is_null(&query, 4)) {
+            text_addf(&text, "terms %.17g %.17g %s\n", fmax(0, query_real(&query, 2)),
+                      fmax(0, query_real(&query, 3)), query_text(&query, 4));
+        }
     }
     *digest = sha256_of(text.bytes, text.length);
     text_free(&text);

@@ -6,6 +6,7 @@
 
 #include <cJSON.h>
 #include <stdio.h>
+#include <string.h>
 
 static Sha256 query_sha256(const Query *query, int column) {
     Sha256 digest;
@@ -90,6 +91,19 @@ static bool blame_trial(const Store *store, const Protocol *protocol, int number
                     words_excerpt(protocol->subject).text, cause->message);
 }
 
+/* Trials in a row share one copy of their design's text. */
+static void load_terms(const Query *row, Protocol *protocol, Trial *trial) {
+    trial->move_limit = query_int(row, 7) > 0 ? (size_t)query_int(row, 7) : 0;
+    trial->time_limit_ms = query_real(row, 8) > 0 ? query_real(row, 8) : 0;
+    trial->progress_feedback = !query_is_null(row, 9);
+    const char *before = protocol->trials.count > 1 ? trial[-1].design : NULL,
+               *design = query_text(row, 10);
+    trial->design = !*design ? NULL
+                    : before && strcmp(before, design) == 0
+                        ? before
+                        : arena_string(&protocol->arena, design);
+}
+
 static bool load_trial(Store *store, const Query *row, Protocol *protocol, Error *error) {
     int number = (int)query_int(row, 1);
     Error cause;
@@ -102,6 +116,7 @@ static bool load_trial(Store *store, const Query *row, Protocol *protocol, Error
     }
     Trial *trial = protocol_add_trial(protocol, number, task, &start, &goal);
     trial->dataset_id = query_int(row, 5);
+    load_terms(row, protocol, trial);
     Query steps = sql_query(store,
                             "SELECT kind, number, disk, from_place, to_place, row_ms, fields "
                             "FROM step WHERE trial_id = ? ORDER BY position",
@@ -118,7 +133,9 @@ static bool load_trial(Store *store, const Query *row, Protocol *protocol, Error
 bool store_load_subject(Store *store, const char *name, Protocol *protocol, Error *error) {
     *protocol = protocol_start(name, false);
     Query trials = sql_query(store,
-                             "SELECT trial.id, number, task, start, goal, dataset_id, simulated "
+                             "SELECT trial.id, number, task, start, goal, dataset_id, simulated, "
+                             "move_limit, time_limit_ms, feedback, (SELECT json FROM design WHERE "
+                             "design.id = design_id) "
                              "FROM subject JOIN trial ON subject_id = subject.id "
                              "WHERE name = ? ORDER BY number",
                              SQL_ARGS(sql_text(name)));
@@ -133,6 +150,25 @@ bool store_load_subject(Store *store, const char *name, Protocol *protocol, Erro
         protocol_free(protocol);
     }
     return loaded;
+}
+
+bool store_has_designs(Store *store, bool *any, Error *error) {
+    int64_t count = 0;
+    bool read = sql_get_int(store, "SELECT count(*) FROM design", SQL_NO_ARGS, &count, error);
+    *any = count > 0;
+    return read;
+}
+
+bool store_get_design(Store *store, const char *subject, int number, Text *text, Error *error) {
+    Query query =
+        sql_query(store,
+                  "SELECT json FROM subject JOIN trial ON subject_id = subject.id "
+                  "JOIN design ON design_id = design.id WHERE subject.name = ? AND number = ?",
+                  SQL_ARGS(sql_text(subject), sql_int(number)));
+    if (query_next(&query)) {
+        text_add(text, query_text(&query, 0));
+    }
+    return query_finish(&query, error);
 }
 
 static bool load_columns(Store *store, Dataset *dataset, Arena *arena, Error *error) {

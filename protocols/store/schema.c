@@ -83,7 +83,26 @@ static const char PROTOCOL_VIEWS_1[] =
     "FROM dataset JOIN trial ON dataset_id = dataset.id GROUP BY dataset.id ORDER BY dataset.id;\n";
 
 /* Format 2, as to protocols. */
-static const char PROTOCOL_CHANGES_2[] = "";
+static const char PROTOCOL_CHANGES_2[] =
+    "CREATE TABLE design (\n"
+    "  id INTEGER PRIMARY KEY,\n"
+    "  name TEXT NOT NULL,\n"
+    "  json TEXT NOT NULL UNIQUE);\n"
+    "ALTER TABLE trial ADD COLUMN design_id INTEGER REFERENCES design;\n"
+    "ALTER TABLE trial ADD COLUMN move_limit INTEGER;\n"
+    "ALTER TABLE trial ADD COLUMN time_limit_ms REAL;\n"
+    "ALTER TABLE trial ADD COLUMN feedback TEXT;\n"
+
+    "CREATE VIEW trial_terms AS\n"
+    "SELECT subject.name AS subject, number AS trial, design_id AS design, move_limit,\n"
+    "  time_limit_ms, feedback\n"
+    "FROM subject JOIN trial ON subject_id = subject.id ORDER BY subject.name, number;\n"
+
+    "CREATE VIEW designs AS\n"
+    "SELECT design.id AS design, name, count(DISTINCT subject_id) AS subjects,\n"
+    "  count(*) AS trials, count(move_limit) AS with_move_limit,\n"
+    "  count(time_limit_ms) AS with_time_limit, count(feedback) AS with_feedback, json\n"
+    "FROM design JOIN trial ON design_id = design.id GROUP BY design.id ORDER BY design.id;\n";
 
 static const Migration MIGRATIONS[] = {
     {{PROTOCOL_TABLES_1, PROTOCOL_VIEWS_1, RESULT_TABLES_1}},

@@ -58,6 +58,11 @@ Sha256 subject_list_sha256(const SubjectList *list);
 /* Fills `protocol`, or leaves it empty. It may then be read on any thread. */
 bool store_load_subject(Store *store, const char *name, Protocol *protocol, Error *error);
 
+bool store_has_designs(Store *store, bool *any, Error *error);
+
+/* Adds the text of a trial's design, or nothing if there is no such trial or it has none. */
+bool store_get_design(Store *store, const char *subject, int number, Text *text, Error *error);
+
 /* ---- Data sets: one for each file that added trials ---- */
 
 typedef struct {

@@ -99,7 +99,10 @@ bool store_put_trial(Store *store, const char *subject, const Trial *trial, cons
                               SQL_ARGS(sql_text(subject)), &subject_id, error) &&
                   sql_run(store, "DELETE FROM trial WHERE subject_id = ? AND number = ?",
                           SQL_ARGS(sql_int(subject_id), sql_int(trial->number)), error) &&
-                  sql_run(store, "INSERT INTO trial VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  sql_run(store,
+                          "INSERT INTO trial (subject_id, number, dataset_id, task, start, goal, "
+                          "condition, move_count, solved, sha256) "
+                          "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                           SQL_ARGS(sql_int(subject_id), sql_int(trial->number), sql_int(dataset_id),
                                    sql_text(task_info(trial->task)->spec),
                                    sql_text(text_string(&start)), sql_text(text_string(&goal)),
@@ -111,6 +114,23 @@ bool store_put_trial(Store *store, const char *subject, const Trial *trial, cons
     text_free(&start);
     text_free(&goal);
     return stored;
+}
+
+bool store_put_design(Store *store, const char *subject, const Trial *trial, const char *name,
+                      const char *text, Error *error) {
+    return sql_run(store, "INSERT OR IGNORE INTO design (name, json) VALUES (?, ?)",
+                   SQL_ARGS(sql_text(name), sql_text(text)), error) &&
+           sql_run(store, "UPDATE subject SET sha256 = '' WHERE name = ?",
+                   SQL_ARGS(sql_text(subject)), error) &&
+           sql_run(store,
+                   "UPDATE trial SET design_id = (SELECT id FROM design WHERE json = ?), "
+                   "move_limit = nullif(?, 0), time_limit_ms = nullif(?, 0), feedback = ? "
+                   "WHERE number = ? AND subject_id = (SELECT id FROM subject WHERE name = ?)",
+                   SQL_ARGS(sql_text(text), sql_int((int64_t)trial->move_limit),
+                            sql_real(trial->time_limit_ms),
+                            sql_text(trial->progress_feedback ? "progress" : NULL),
+                            sql_int(trial->number), sql_text(subject)),
+                   error);
 }
 
 #define SELECTED_TRIALS                                                                            \
@@ -188,12 +208,14 @@ static bool remake_moves_view(Store *store, Error *error) {
 bool store_settle(Store *store, size_t *stale_subjects, Error *error) {
     int64_t stale = 0;
     bool settled =
-        sql_script(store,
-                   "DELETE FROM fit_subject WHERE subject IN\n"
-                   "  (SELECT name FROM subject WHERE id NOT IN (SELECT subject_id FROM trial));\n"
-                   "DELETE FROM subject WHERE id NOT IN (SELECT subject_id FROM trial);\n"
-                   "DELETE FROM dataset WHERE id NOT IN (SELECT dataset_id FROM trial);",
-                   error) &&
+        sql_script(
+            store,
+            "DELETE FROM fit_subject WHERE subject IN\n"
+            "  (SELECT name FROM subject WHERE id NOT IN (SELECT subject_id FROM trial));\n"
+            "DELETE FROM subject WHERE id NOT IN (SELECT subject_id FROM trial);\n"
+            "DELETE FROM design WHERE id NOT IN (SELECT design_id FROM trial WHERE design_id);\n"
+            "DELETE FROM dataset WHERE id NOT IN (SELECT dataset_id FROM trial);",
+            error) &&
         renew_subjects(store, error) && remake_moves_view(store, error) &&
         sql_get_int(store,
                     "SELECT count(DISTINCT name) FROM fit_subject JOIN subject "

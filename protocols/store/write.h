@@ -8,7 +8,7 @@
  * format, the order of its columns and a tool's bookkeeping make no difference. */
 Sha256 trial_sha256(const Trial *trial, bool simulated);
 
-/* The hash of a subject's trials, from theirs as stored. */
+/* The hash of a subject's trials, from theirs as stored, and of their terms. */
 bool store_subject_sha256(Store *store, int64_t subject_id, Sha256 *digest, Error *error);
 
 typedef enum { STORED_NOT, STORED_SAME, STORED_DIFFERENT } StoredTrial;
@@ -24,6 +24,10 @@ bool store_add_dataset(Store *store, Dataset *dataset, Error *error);
 bool store_put_trial(Store *store, const char *subject, const Trial *trial, const Sha256 *digest,
                      int64_t dataset_id, Error *error);
 
+/* Gives the stored trial of that number a design, and the terms that `trial` has from it. */
+bool store_put_design(Store *store, const char *subject, const Trial *trial, const char *name,
+                      const char *text, Error *error);
+
 enum { EVERY_TRIAL = -1 };
 
 /* Trials are selected by all that is given. */
@@ -35,9 +39,9 @@ typedef struct {
 
 bool store_remove(Store *store, const Selection *selection, size_t *trials_removed, Error *error);
 
-/* Drops data sets that have no trials left, and such subjects along with their fits; refuses a
- * subject who is now partly simulated; renews subjects' hashes, which is what makes fits stale;
- * and remakes the view `moves`. Counts the subjects who then have a stale fit. */
+/* Drops data sets and designs that have no trials left, and such subjects along with their fits;
+ * refuses a subject who is now partly simulated; renews subjects' hashes, which is what makes fits
+ * stale; and remakes the view `moves`. Counts the subjects who then have a stale fit. */
 bool store_settle(Store *store, size_t *stale_subjects, Error *error);
 
 #endif
