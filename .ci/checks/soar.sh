@@ -5,4 +5,5 @@ set -euo pipefail
 needs_shared soar/conformance/check.py soar/bad-input/check.py
 
 python3 ../shared/soar/conformance/check.py -- build/subtower exec
+python3 ../shared/soar/conformance/check.py --cases ../shared/soar/corrections -- build/subtower exec
 python3 ../shared/soar/bad-input/check.py -- build/subtower exec

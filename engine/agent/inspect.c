@@ -35,6 +35,23 @@ WmeList agent_all_wmes(const Agent *agent) {
     return wmes;
 }
 
+SymbolList agent_all_symbols(const Agent *agent) {
+    const Memory *memory = &agent->kernel.memory;
+    SymbolList list = {0};
+    for (uint32_t i = 1; i < memory->symbols.constants.use.end; i++) {
+        const Constant *constant = &memory->symbols.constants.items[i];
+        if (constant->live && (i < INDEX_OF_PROPOSED || i > INDEX_OF_ATTRIBUTE_LINK)) {
+            ARRAY_PUSH(list, INTERNED_SYMBOL(i));
+        }
+    }
+    for (uint32_t i = 1; i < memory->identifiers.use.end; i++) {
+        if (memory->identifiers.items[i].letter) {
+            ARRAY_PUSH(list, IDENTIFIER_SYMBOL(i));
+        }
+    }
+    return list;
+}
+
 WmeList agent_dependency_set(const Agent *agent, uint32_t depth) {
     WmeList wmes = agent_all_wmes(agent);
     Symbol state = agent_goal(agent, depth).state;

@@ -11,6 +11,11 @@ typedef ARRAY(WmeId) WmeList;
 /* All of working memory, oldest first. */
 WmeList agent_all_wmes(const Agent *agent);
 
+typedef ARRAY(Symbol) SymbolList;
+
+/* The constants and identifiers that have records; small integers need none. */
+SymbolList agent_all_symbols(const Agent *agent);
+
 /* The elements for which the state at `depth` is the highest whose goal dependency set holds them.
  */
 WmeList agent_dependency_set(const Agent *agent, uint32_t depth);

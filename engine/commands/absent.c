@@ -67,6 +67,5 @@ const Verb absent_verbs[] = {
     REFUSED("load percepts", "give input with `wm add`"),
     REFUSED("save percepts", "give input with `wm add`"),
     REFUSED("visualize", "use `explain` and `print`"),
-    REFUSED("debug", "use `stats`"),
     {0},
 };

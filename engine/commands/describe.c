@@ -27,6 +27,54 @@ void add_operator(Text *out, const Agent *agent, Symbol id) {
     text_add(out, names ? ")" : "");
 }
 
+static bool is_proposed(const Agent *agent, Symbol id) {
+    for (uint32_t depth = 1; depth <= agent_depth(agent); depth++) {
+        Symbol state = agent_goal(agent, depth).state;
+        for (WmeId wme = 0; (wme = agent_next_wme(agent, state, wme));) {
+            if (agent_wme(agent, wme).acceptable && agent_wme(agent, wme).value == id) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void add_arguments(Text *out, const Agent *agent, Symbol id, bool nested) {
+    enum { MOST_ARGUMENTS = 8 };
+    WmeId oldest_first[MOST_ARGUMENTS + 1];
+    size_t count = 0;
+    for (WmeId wme = 0; count <= MOST_ARGUMENTS && (wme = agent_next_wme(agent, id, wme));) {
+        if (value_is(agent_value(agent, agent_wme(agent, wme).attribute), "name")) {
+            continue;
+        }
+        size_t at = count++;
+        for (; at && agent_wme(agent, oldest_first[at - 1]).timetag > agent_wme(agent, wme).timetag;
+             at--) {
+            oldest_first[at] = oldest_first[at - 1];
+        }
+        oldest_first[at] = wme;
+    }
+    for (size_t i = 0; i < count && i < MOST_ARGUMENTS; i++) {
+        WmeInfo info = agent_wme(agent, oldest_first[i]);
+        text_add(out, " ^");
+        add_symbol(out, agent, info.attribute);
+        text_add_char(out, ' ');
+        add_operator(out, agent, info.value);
+        if (!nested && is_proposed(agent, info.value)) {
+            text_add(out, " with");
+            add_arguments(out, agent, info.value, true);
+            text_add(out, i + 1 < count ? "," : "");
+        }
+    }
+    text_add(out, count > MOST_ARGUMENTS ? " ..." : "");
+}
+
+void add_operator_arguments(Text *out, const Agent *agent, Symbol id) {
+    if (symbol_is_identifier(id)) {
+        add_arguments(out, agent, id, false);
+    }
+}
+
 void add_triple(Text *out, const Agent *agent, Symbol id, Symbol attribute, Symbol value) {
     add_symbol(out, agent, id);
     text_add(out, " ^");
@@ -82,4 +130,8 @@ void add_preference(Text *out, const Agent *agent, const PreferenceInfo *prefere
         text_add(out, preference->kind == PREFERENCE_REJECT ? " -)" : ")");
     }
     text_add(out, preference->o_supported ? "  :O" : "  :I");
+    if (is_operator_attribute(agent, preference->attribute) &&
+        preference->kind <= PREFERENCE_REQUIRE) {
+        add_operator_arguments(out, agent, preference->value);
+    }
 }

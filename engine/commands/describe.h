@@ -11,6 +11,9 @@ void add_symbol(Text *out, const Agent *agent, Symbol symbol);
 /* Such as "O1 (move-disk)". */
 void add_operator(Text *out, const Agent *agent, Symbol id);
 
+/* What tells one operator from another of its name, such as " ^disk D1 (3) ^to P2 (B)". */
+void add_operator_arguments(Text *out, const Agent *agent, Symbol id);
+
 /* Such as "S1 ^name toh". */
 void add_triple(Text *out, const Agent *agent, Symbol id, Symbol attribute, Symbol value);
 

@@ -66,6 +66,7 @@ static void add_probabilities(Text *out, Agent *agent, Symbol state) {
                 text_addf(out, " = %g (%.2f%%)", candidates.items[i].value,
                           100 * candidates.items[i].probability);
             }
+            add_operator_arguments(out, agent, candidates.items[i].id);
             text_add_char(out, '\n');
         }
         ARRAY_FREE(candidates);

@@ -5,6 +5,10 @@
 
 #include <ctype.h>
 
+/* The architecture's short words are one letter from too many others, as none is from done. They
+ * are suggested only for the values of its own attributes. */
+enum { SHORTEST_ARCHITECTURAL_SUGGESTION = 7 };
+
 enum { SHORTEST_CONSTANT = 4, SHORTEST_VARIABLE = 3, MOST_COMPARISONS = 2000000, MOST_USES = 400 };
 
 /* What the architecture itself puts in working memory. */
@@ -51,6 +55,15 @@ typedef struct {
     ARRAY(VariableUse) uses;
 } Review;
 
+static bool is_architectural(const char *constant) {
+    for (size_t i = 0; i < COUNT_OF(architectural_constants); i++) {
+        if (strcmp(constant, architectural_constants[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void vocabulary_add(Interpreter *interpreter, const char *made) {
     Vocabulary *vocabulary = &interpreter->vocabulary;
     if (!interpreter->host.has_input && !string_map_get(&vocabulary->made, made, NULL)) {
@@ -59,7 +72,7 @@ void vocabulary_add(Interpreter *interpreter, const char *made) {
     }
 }
 
-static void note_tested(Review *review, Value value, Place place) {
+static void note_tested(Review *review, Value value, Place place, bool of_architecture) {
     Interpreter *interpreter = review->interpreter;
     Vocabulary *vocabulary = &interpreter->vocabulary;
     if (value.kind == VALUE_VARIABLE) {
@@ -67,19 +80,23 @@ static void note_tested(Review *review, Value value, Place place) {
     } else if (value.kind == VALUE_STRING && review->notes_tests &&
                !string_map_get(&vocabulary->tested, value.string, NULL)) {
         string_map_put(&vocabulary->tested, value.string, 0);
-        ARRAY_PUSH(
-            vocabulary->unchecked,
-            (TestedConstant){arena_string(&interpreter->arena, value.string), review->file, place});
+        ARRAY_PUSH(vocabulary->unchecked,
+                   (TestedConstant){arena_string(&interpreter->arena, value.string), review->file,
+                                    place, of_architecture});
     }
 }
 
 static void review_conditions(Review *review, const SyntaxCondition *condition) {
     for (; condition; condition = condition->next) {
         review_conditions(review, condition->negated);
+        const SyntaxTest *attribute = equality_of(condition->tests[FIELD_ATTRIBUTE]);
+        bool of_architecture = attribute && attribute->value.kind == VALUE_STRING &&
+                               is_architectural(attribute->value.string);
         for (int field = 0; field < FIELD_COUNT; field++) {
             for (const SyntaxTest *test = condition->tests[field]; test; test = test->next) {
                 if (test->kind != TEST_STATE && test->kind != TEST_ONE_OF) {
-                    note_tested(review, test->value, test->place);
+                    note_tested(review, test->value, test->place,
+                                of_architecture && field == FIELD_VALUE);
                 }
             }
         }
@@ -175,32 +192,41 @@ void review_rule(Interpreter *interpreter, const Production *production) {
     ARRAY_FREE(review.uses);
 }
 
-static void review_constant(Interpreter *interpreter, const TestedConstant *tested) {
-    const Vocabulary *vocabulary = &interpreter->vocabulary;
+static const char *likely_meant(const Vocabulary *vocabulary, const TestedConstant *tested) {
     for (size_t i = 0; i < vocabulary->made_list.count; i++) {
         if (is_slip_of(tested->constant, vocabulary->made_list.items[i])) {
-            Error warning;
-            error_at(&warning, ERROR_INPUT, tested->file, tested->place.line, tested->place.column,
-                     "%s is tested, but no rule makes it; did you mean %s?", tested->constant,
-                     vocabulary->made_list.items[i]);
-            report(interpreter, SEVERITY_WARNING, &warning);
-            return;
+            return vocabulary->made_list.items[i];
         }
+    }
+    for (size_t i = 0; i < COUNT_OF(architectural_constants); i++) {
+        const char *word = architectural_constants[i];
+        if ((tested->of_architecture || strlen(word) >= SHORTEST_ARCHITECTURAL_SUGGESTION) &&
+            is_slip_of(tested->constant, word)) {
+            return word;
+        }
+    }
+    return NULL;
+}
+
+static void review_constant(Interpreter *interpreter, const TestedConstant *tested) {
+    const char *meant = likely_meant(&interpreter->vocabulary, tested);
+    if (meant) {
+        Error warning;
+        error_at(&warning, ERROR_INPUT, tested->file, tested->place.line, tested->place.column,
+                 "%s is tested, but no rule makes it; did you mean %s?", tested->constant, meant);
+        report(interpreter, SEVERITY_WARNING, &warning);
     }
 }
 
 void review_vocabulary(Interpreter *interpreter) {
     Vocabulary *vocabulary = &interpreter->vocabulary;
-    for (size_t i = 0; vocabulary->unchecked.count && i < COUNT_OF(architectural_constants); i++) {
-        vocabulary_add(interpreter, architectural_constants[i]);
-    }
     size_t comparisons = 0;
     for (size_t i = 0; i < vocabulary->unchecked.count && comparisons < MOST_COMPARISONS; i++) {
         const TestedConstant *tested = &vocabulary->unchecked.items[i];
-        if (strlen(tested->constant) >= SHORTEST_CONSTANT &&
+        if (strlen(tested->constant) >= SHORTEST_CONSTANT && !is_architectural(tested->constant) &&
             !string_map_get(&vocabulary->made, tested->constant, NULL)) {
             review_constant(interpreter, tested);
-            comparisons += vocabulary->made_list.count;
+            comparisons += vocabulary->made_list.count + COUNT_OF(architectural_constants);
         }
     }
     vocabulary->unchecked.count = 0;

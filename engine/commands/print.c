@@ -2,6 +2,8 @@
 #include "engine/agent/io.h"
 #include "engine/commands/session.h"
 
+#include <fnmatch.h>
+
 enum { WRAP_COLUMN = 78, MOST_INDENTED_LEVELS = 40 };
 
 static void add_rule(const Request *request, RuleId rule, bool full, Text *out) {
@@ -244,6 +246,26 @@ static bool add_pattern(const Request *request, uint32_t depth, Text *out) {
     return true;
 }
 
+/* Returns whether any rule, of the kinds asked for, has a name that fits the pattern. */
+static bool add_rules_like(const Request *request, const char *pattern, Text *out) {
+    unsigned kinds = requested_kinds(request);
+    RuleList rules = rules_of_kinds(request->agent, kinds ? kinds : ALL_KINDS);
+    bool any = false;
+    for (size_t i = 0; i < rules.count; i++) {
+        if (fnmatch(pattern, agent_rule(request->agent, rules.items[i]).name, 0) == 0) {
+            add_rule(request, rules.items[i], false, out);
+            any = true;
+        }
+    }
+    ARRAY_FREE(rules);
+    return any;
+}
+
+/* Stars are common in names, so a word is a pattern only if it names no rule. */
+static bool is_name_pattern(const Request *request, const Word *word) {
+    return strpbrk(word->text, "*?") && !agent_find_rule(request->agent, word->text);
+}
+
 static bool add_operand(const Request *request, const Word *word, uint32_t depth, Text *out) {
     Value value = {0};
     read_value(word->text, request->arena, &value);
@@ -265,7 +287,7 @@ static bool add_operand(const Request *request, const Word *word, uint32_t depth
             add_shown_symbol(request, id, out);
             text_add(out, ")\n");
         }
-    } else {
+    } else if (!is_name_pattern(request, word) || !add_rules_like(request, word->text, out)) {
         RuleId rule = 0;
         if (!request_rule(request, word, &rule)) {
             return false;
@@ -293,12 +315,13 @@ static bool add_requested(const Request *request, Text *out) {
     if (request->operands.count > 0 && request->operands.items[0].text[0] == '(') {
         return add_pattern(request, (uint32_t)depth, out);
     }
+    unsigned kinds = requested_kinds(request);
     for (size_t i = 0; i < request->operands.count; i++) {
+        kinds = is_name_pattern(request, &request->operands.items[i]) ? 0 : kinds;
         if (!add_operand(request, &request->operands.items[i], (uint32_t)depth, out)) {
             return false;
         }
     }
-    unsigned kinds = requested_kinds(request);
     if (!kinds && !request->operands.count && !request_switch(request, 'r') &&
         !request_switch(request, 'T')) {
         kinds = ALL_KINDS;
@@ -324,7 +347,7 @@ const Verb print_verbs[] = {
      EFFECT_SHOWS,
      0,
      MANY,
-     "[RULE | ID | TIMETAG | (ID ^ATTRIBUTE VALUE)]",
+     "[RULE | PATTERN | ID | TIMETAG | (ID ^ATTRIBUTE VALUE)]",
      "Show rules, working memory or the goal stack",
      "a:all c:chunks D:defaults u:user j:justifications f:full n:name F:filename i:internal "
      "d:depth= t:tree e:exact v:varprint s:stack S:states o:operators g:gds r:rl T:template"},

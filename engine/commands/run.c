@@ -1,4 +1,5 @@
 /* Running the agent, and the `soar` and `stats` commands. */
+#include "engine/agent/io.h"
 #include "engine/commands/session.h"
 
 #include <inttypes.h>
@@ -203,6 +204,10 @@ static bool run_stats(Request *request) {
     }
     Interpreter *interpreter = request->interpreter;
     const Agent *agent = request->agent;
+    if (request_switch(request, 'd')) {
+        say(interpreter, "%" PRIu64, agent_counters(agent).decisions);
+        return true;
+    }
     if (request_switch(request, 'm') || request_switch(request, 'r')) {
         say(interpreter, "%zu bytes of memory in use", agent_memory_bytes(agent));
         return true;
@@ -230,6 +235,45 @@ static bool run_stats(Request *request) {
     return true;
 }
 
+static bool run_time(Request *request) {
+    struct timespec start;
+    struct timespec end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    bool done = dispatch(request->interpreter, request->file, request->operands.items,
+                         request->operands.count, request->arena, request->error);
+    if (!done) {
+        return false;
+    }
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    say(request->interpreter, "(%gs) real",
+        (double)(end.tv_sec - start.tv_sec) + 1e-9 * (double)(end.tv_nsec - start.tv_nsec));
+    return true;
+}
+
+static bool run_internal_symbols(Request *request) {
+    static const struct {
+        ValueKind kind;
+        const char *heading;
+    } groups[] = {{VALUE_STRING, "Symbolic Constants"},
+                  {VALUE_INTEGER, "Integer Constants"},
+                  {VALUE_FLOAT, "Floating-Point Constants"},
+                  {VALUE_IDENTIFIER, "Identifiers"}};
+    SymbolList symbols = agent_all_symbols(request->agent);
+    Text out = {0};
+    for (size_t group = 0; group < COUNT_OF(groups); group++) {
+        text_addf(&out, "--- %s: ---\n", groups[group].heading);
+        for (size_t i = 0; i < symbols.count; i++) {
+            if (agent_value(request->agent, symbols.items[i]).kind == groups[group].kind) {
+                add_symbol(&out, request->agent, symbols.items[i]);
+                text_add_char(&out, '\n');
+            }
+        }
+    }
+    say_text(request->interpreter, &out);
+    ARRAY_FREE(symbols);
+    return true;
+}
+
 const Verb run_verbs[] = {
     {.name = "run",
      run_run,
@@ -246,8 +290,18 @@ const Verb run_verbs[] = {
      0,
      "",
      "Count the rules, decisions and firings",
-     "s:system l:learning m:memory r:rete M:max R:reset t:track T:stop-track c:cycle C:cycle-csv "
+     "d:decision s:system l:learning m:memory r:rete M:max R:reset t:track T:stop-track c:cycle "
+     "C:cycle-csv "
      "S:sort="},
+    {.name = "debug", show_group_help, EFFECT_SHOWS, 0, 0, "", "Time a command, or list symbols"},
+    {.name = "debug time", run_time, EFFECT_DEFINES, 1, MANY, "COMMAND...", "Time a command"},
+    {.name = "debug internal-symbols",
+     run_internal_symbols,
+     EFFECT_SHOWS,
+     0,
+     0,
+     "",
+     "List the constants and identifiers that the agent holds"},
     {.name = "soar",
      run_soar,
      EFFECT_SHOWS,

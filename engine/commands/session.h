@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     const char *constant, *file;
     Place place;
+    bool of_architecture; /* it is tested as the value of one of the architecture's attributes */
 } TestedConstant;
 
 /* What the rules read so far make and test, kept to find misspellings (mistakes.c). */

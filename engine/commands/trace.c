@@ -16,6 +16,7 @@ enum {
     SHOW_PREFERENCES = 1 << 8,
     SHOW_BACKTRACES = 1 << 9,
     SHOW_CHOICES = 1 << 10,
+    SHOW_CHUNK_WARNINGS = 1 << 14,
     HIGHEST_LEVEL = 5,
 };
 
@@ -36,6 +37,8 @@ static const struct {
     {'r', 5, SHOW_PREFERENCES, "preferences"},
     {'b', 0, SHOW_BACKTRACES, "backtracing"},
     {'i', 0, SHOW_CHOICES, "indifferent-selection"},
+    {'C', 0, SHOW_CHUNK_WARNINGS, "chunk-warnings"},
+    {'o', 0, SHOW_REMOVALS, NULL},
     {'P', 0, ALL_KINDS, NULL},
     {'A', 0, ALL_KINDS | SHOW_PREFERENCES, NULL},
 };
@@ -81,7 +84,7 @@ void trace_subscribe(Interpreter *interpreter) {
          EVENT_BIT(EVENT_WME_ADDED) | EVENT_BIT(EVENT_WME_REMOVED)},
         {trace->shown & SHOW_PREFERENCES,
          EVENT_BIT(EVENT_PREFERENCE_ADDED) | EVENT_BIT(EVENT_PREFERENCE_REMOVED)},
-        {trace->shown & SHOW_BACKTRACES || trace->learning ||
+        {trace->shown & (SHOW_BACKTRACES | SHOW_CHUNK_WARNINGS) || trace->learning ||
              interpreter->settings.interrupt_on_warning,
          EVENT_BIT(EVENT_CHUNK) | EVENT_BIT(EVENT_JUSTIFICATION)},
     };
@@ -215,7 +218,8 @@ static void describe_event(const Interpreter *interpreter, const Event *event, T
         break;
     case EVENT_CHUNK:
     case EVENT_JUSTIFICATION:
-        if (interpreter->trace.learning || interpreter->trace.shown & SHOW_BACKTRACES) {
+        if (interpreter->trace.learning || interpreter->trace.shown & SHOW_BACKTRACES ||
+            (event->text && interpreter->trace.shown & SHOW_CHUNK_WARNINGS)) {
             describe_learning(interpreter, event, line);
         }
         break;
@@ -328,6 +332,6 @@ const Verb trace_verbs[] = {
      "l:level= N:none d:decisions? p:phases? g:gds? P:productions? u:user? D:default? c:chunks? "
      "j:justifications? w:wmes? r:preferences? L:learning= b:backtracing? i:indifferent-selection? "
      "n:nowmes t:timetags f:fullwmes A:assertions? G:gds-wmes? W:waterfall? T:template? e:epmem? "
-     "s:smem? R:rl? a:wma?"},
+     "C:chunk-warnings? o:consistency? s:smem? R:rl? a:wma?"},
     {0},
 };

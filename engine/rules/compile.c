@@ -120,8 +120,7 @@ static const SyntaxTest *main_equality(const SyntaxTest *tests) {
     return constant;
 }
 
-static bool compile_test(Compiler *compiler, const SyntaxTest *test, WmeField field,
-                         uint16_t scope) {
+static bool compile_test(Compiler *compiler, const SyntaxTest *test, WmeField field, bool negated) {
     Test compiled = {.kind = test->kind, .field = field};
     if (test->kind == TEST_ONE_OF) {
         for (size_t i = 0; i < test->alternative_count; i++) {
@@ -134,7 +133,7 @@ static bool compile_test(Compiler *compiler, const SyntaxTest *test, WmeField fi
     compiled.operand = test->kind == TEST_STATE ? NO_SYMBOL : term_of(compiler, test->value);
     if (!is_unbound(compiler, compiled.operand)) {
         ARRAY_PUSH(compiler->draft.tests, compiled);
-    } else if (scope > 1) {
+    } else if (negated) {
         return fail(compiler, test->place, "<%s> is compared inside a negation but never bound",
                     test->value.string);
     } else {
@@ -153,7 +152,8 @@ static bool compile_fields(Compiler *compiler, const SyntaxCondition *syntax, si
         for (const SyntaxTest *test = syntax->tests[field]; test; test = test->next) {
             if (test->kind == TEST_STATE && scope == 1 && symbol_is_variable(term)) {
                 compiler->draft.variables.items[symbol_index(term)].is_state = true;
-            } else if (test != main && !compile_test(compiler, test, field, scope)) {
+            } else if (test != main &&
+                       !compile_test(compiler, test, field, syntax->kind == CONDITION_NEGATED)) {
                 return false;
             }
         }

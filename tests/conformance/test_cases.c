@@ -79,12 +79,20 @@ static void check_case(const char *path) {
     text_free(&actual);
 }
 
-TEST(every_case_behaves_as_in_soar) {
+static void check_cases(const char *pattern, size_t at_least) {
     glob_t cases;
-    REQUIRE(glob(SOURCE_ROOT "/tests/conformance/cases/*.soar", 0, NULL, &cases) == 0);
-    CU_ASSERT(cases.gl_pathc >= 125);
+    REQUIRE(glob(pattern, 0, NULL, &cases) == 0);
+    CU_ASSERT(cases.gl_pathc >= at_least);
     for (size_t i = 0; i < cases.gl_pathc; i++) {
         check_case(cases.gl_pathv[i]);
     }
     globfree(&cases);
+}
+
+TEST(every_case_behaves_as_in_soar) {
+    check_cases(SOURCE_ROOT "/tests/conformance/cases/*.soar", 130);
+}
+
+TEST(the_documented_differences_stay_as_documented) {
+    check_cases(SOURCE_ROOT "/tests/conformance/differences/*.soar", 8);
 }

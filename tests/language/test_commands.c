@@ -68,14 +68,14 @@ TEST(exploration_is_reduced_once_in_each_cycle) {
 
 TEST(preferences_show_the_support_of_an_object) {
     const char *out = run_commands(QUIET "run 1; preferences o1 --names").out;
-    ASSERT_CONTAINS(out, "S1 ^operator O1 +)\n  O1 (go) +  :I\n    From propose\n");
+    ASSERT_CONTAINS(out, "S1 ^operator O1 +)\n  O1 (go) +  :I ^arg A1\n    From propose\n");
     ASSERT_CONTAINS(run_commands(QUIET "run 1; preferences o1 --object").out, "(O1 ^arg A1)  :I");
 }
 
 TEST(preferences_name_their_rules_and_probabilities) {
     const char *out = run_commands(QUIET "run 1; pref s1 operator --names").out;
     ASSERT_CONTAINS(out, "worsts:\n  P1 (other) <  :I\n    From propose\n");
-    ASSERT_CONTAINS(out, "selection probabilities:\n  O1 (go) = 0 (100.00%)\n");
+    ASSERT_CONTAINS(out, "selection probabilities:\n  O1 (go) = 0 (100.00%) ^arg A1\n");
     ASSERT_STRING(run_commands(QUIET "run -p 2; predict").out, "O1 (go)\n");
     ASSERT_CONTAINS(run_commands(QUIET "run -p 2; select p1; run 1").err, "P1 was not selected");
 #define THREE                                                                                      \
@@ -248,4 +248,43 @@ TEST(exec_takes_files_commands_and_standard_input) {
     ASSERT_INT(test_shell("subtower exec").status, 2);
     test_write_file("f.soar", "sp {a (state <s> ^superstate nil) --> (failed)}\nrun");
     ASSERT_INT(test_shell("subtower exec f.soar").status, 1);
+}
+
+TEST(preferences_tell_operators_of_one_name_apart) {
+    const char *out =
+        run_commands(
+            "sp {propose (state <s> ^superstate nil) --> (<s> ^operator <o> + =, <p> + =)\n"
+            "  (<o> ^name move ^disk <d> ^to B) (<p> ^name weigh ^move <o>) (<d> ^name 3)}\n"
+            "trace 0; run 1; preferences")
+            .out;
+    ASSERT_CONTAINS(out, "O1 (move) +  :I ^disk D1 (3) ^to B\n");
+    ASSERT_CONTAINS(out, "P1 (weigh) = 0 (50.00%) ^move O1 (move) with ^disk D1 (3) ^to B\n");
+}
+
+TEST(rules_are_listed_by_a_pattern_of_their_names) {
+    ASSERT_STRING(run_commands(QUIET "print pro*").out, "propose\n");
+    ASSERT_STRING(run_commands(QUIET "print *r?*").out, "propose\nreturn\n");
+    ASSERT_STRING(run_commands(QUIET "chunk always; run 3; print --chunks *return*").out,
+                  "chunk*return*OpNoChange*t2-1\n");
+    ASSERT_CONTAINS(run_commands(QUIET "print --full ret*").out, "sp {return\n");
+    ASSERT_CONTAINS(run_commands(QUIET "print none*").err, "there is no rule none*");
+}
+
+TEST(soars_lesser_commands_are_accepted) {
+    ASSERT_STRING(run_commands(QUIET "run 2; stats --decision").out, "2\n");
+    ASSERT_CONTAINS(run_commands(QUIET "watch --consistency; run 3").out, "Removing state S2");
+    ASSERT_CONTAINS(run_commands(QUIET "chunk always; chunk allow-local-negations off\n"
+                                       "trace --chunk-warnings; run 3")
+                        .out,
+                    "(no chunk: the result depends on a local negation)");
+    ASSERT_CONTAINS(run_commands(QUIET "time run -d 2; stats -d").out, "s) real\n2\n");
+    const char *symbols = run_commands(QUIET "run 1; internal-symbols").out;
+    ASSERT_CONTAINS(symbols, "\nother\n");
+    ASSERT_CONTAINS(symbols, "--- Identifiers: ---\nS1\n");
+}
+
+TEST(short_words_of_the_architecture_are_not_suggested_elsewhere) {
+    ASSERT_STRING(run_commands("sp {go (state <s> -^done ^stage ^tape none) --> (halt)}").err, "");
+    ASSERT_CONTAINS(run_commands("sp {go (state <s> ^superstat nil) --> (halt)}").err,
+                    "did you mean superstate?");
 }

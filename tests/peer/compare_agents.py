@@ -3,13 +3,14 @@
 
 Each agent is sourced and run in both. Three things are compared: the decisions (depth, operator
 name or impasse), the number of chunks, and the chunks themselves, up to the names of variables
-and the order of conditions. Soar is run with several seeds. If its runs differ, or Subtower's
-do, the agent depends on chance, and only the decisions before its first random choice count;
-its ranges of decisions and chunks are printed for inspection.
+and the order of conditions. An agent that chooses at random is run with many seeds. Its decisions
+must agree up to the first choice, and after that in distribution: in the numbers of decisions, of
+chunks, and of each kind of decision at each depth.
 """
 
 import argparse
 import hashlib
+import random
 import re
 import shlex
 import subprocess
@@ -23,6 +24,8 @@ DECISIONS = 500
 # Soar needs minutes for more of this one; its own test suite stops it here.
 FEWER_DECISIONS = {"ChunkingDemoTests_Demo_ToH_Recursive": 30}
 TIMEOUT_SECONDS = 20
+PERMUTATIONS = 1999
+LEVEL = 0.001
 DECISION = re.compile(r" *(\d+): ((?:   )+)(O|==>S): \S+(?: \((.*?)\))?")
 LEXEME = re.compile(r"\|(?:\\.|[^|\\])*\||[(){}^]|[^\s(){}^]+", re.S)
 RELATIONS = {"<>", "<", ">", "<=", ">=", "<=>"}
@@ -137,6 +140,7 @@ def fingerprint(rule: str) -> str:
 @dataclass
 class Run:
     output: str
+    rules: str
     loaded: bool
     decisions: list[str]
     before_chance: int  # decisions before the first random choice; only Subtower reports it
@@ -149,10 +153,12 @@ class Run:
 def run(command: list[str], agent: Path, seed: int, is_peer: bool) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         script, saved = Path(folder, "run.soar"), Path(folder, "chunks.txt")
+        rules = Path(folder, "rules.txt")
         script.write_text(
             f'source "{agent}"\nsrand {seed}\ntrace 0\ntrace 1{"" if is_peer else " -i"}\n'
             f"output agent-writes off\nrun {FEWER_DECISIONS.get(agent.stem, DECISIONS)}\n"
             f'output command-to-file "{saved}" print --chunks --full --internal\n'
+            f'output command-to-file "{rules}" print --user --defaults --full\n'
         )
         try:
             output = subprocess.run(
@@ -166,6 +172,7 @@ def run(command: list[str], agent: Path, seed: int, is_peer: bool) -> Run:
         except subprocess.TimeoutExpired:
             output = "timed out"
         loaded = saved.exists()
+        rule_text = rules.read_text(errors="replace") if rules.exists() else ""
         chunks = re.findall(r"^sp \{.*?^\}", saved.read_text(), re.S | re.M) if loaded else []
     decisions: list[str] = []
     before_chance = DECISIONS
@@ -175,7 +182,7 @@ def run(command: list[str], agent: Path, seed: int, is_peer: bool) -> Run:
         elif match := DECISION.match(line):
             number, indent, kind, names = match.groups("")
             decisions.append(f"{number} {len(indent) // 3} {kind} {sorted(names.split())}")
-    return Run(output, loaded, decisions, before_chance, chunks)
+    return Run(output, rule_text, loaded, decisions, before_chance, chunks)
 
 
 def first_difference(peer: list[str], own: list[str]) -> str:
@@ -199,6 +206,44 @@ def spread(runs: list[Run]) -> str:
     )
 
 
+def features(each: Run) -> Counter[str]:
+    counts = Counter(decision.split(" ", 2)[2] for decision in each.decisions)
+    counts.update(f"depth {decision.split()[1]}" for decision in each.decisions)
+    counts.update({"decisions": len(each.decisions), "chunks": len(each.chunks)})
+    return counts
+
+
+def standard_ranks(values: list[int]) -> list[float]:
+    ranks = [sum((v > w) - (v < w) for w in values) for v in values]
+    scale = sum(rank * rank for rank in ranks) ** 0.5
+    return [rank / scale if scale else 0 for rank in ranks]
+
+
+def most_different(theirs: list[Run], ours: list[Run]) -> tuple[str, float]:
+    """The count whose ranks differ most, and the chance of so great a difference in any count
+    (Westfall & Young's permutation test of the greatest statistic)."""
+    runs = [features(each) for each in theirs + ours]
+    names = sorted({name for counts in runs for name in counts})
+    ranks = {name: standard_ranks([counts[name] for counts in runs]) for name in names}
+
+    def greatest(group: list[int]) -> tuple[float, str]:
+        return max((round(abs(sum(ranks[name][i] for i in group)), 9), name) for name in names)
+
+    observed, name = greatest(list(range(len(theirs))))
+    rng = random.Random(1)
+    groups = (rng.sample(range(len(runs)), len(theirs)) for _ in range(PERMUTATIONS))
+    return name, (1 + sum(greatest(group)[0] >= observed for group in groups)) / (1 + PERMUTATIONS)
+
+
+def judge_by_chance(theirs: list[Run], ours: list[Run]) -> tuple[str, str]:
+    count = min(each.before_chance for each in ours)
+    if count < DECISIONS and ours[0].decisions[:count] != theirs[0].decisions[:count]:
+        return "DIFFERS", first_difference(theirs[0].decisions, ours[0].decisions)
+    name, chance = most_different(theirs, ours)
+    details = f"Soar {spread(theirs)}; here {spread(ours)}; p = {chance:.4f} for {name}"
+    return ("DIFFERS" if chance <= LEVEL else "agrees in distribution"), details
+
+
 def judge(
     peer: list[str], own: list[str], agent: Path, seeds: range, verbose: bool
 ) -> tuple[str, str]:
@@ -211,14 +256,11 @@ def judge(
         return "fails in Soar", ""
     if not ours.loaded:
         return "DIFFERS", "does not load or finish: " + ours.output[-300:]
-    if ours.before_chance < DECISIONS or "rand-" in agent.read_text(errors="replace"):
+    if ours.before_chance < DECISIONS or "rand-" in ours.rules:
         all_ours = [ours, *(run(own, agent, seed, False) for seed in seeds[1:])]
         all_theirs = [theirs, *(run(peer, agent, seed, True) for seed in seeds[1:])]
         if varies(all_ours) or varies(all_theirs):
-            count = ours.before_chance
-            if ours.decisions[:count] != theirs.decisions[:count]:
-                return "DIFFERS", first_difference(theirs.decisions, ours.decisions)
-            return "agrees until chance", f"Soar {spread(all_theirs)}; here {spread(all_ours)}"
+            return judge_by_chance(all_theirs, all_ours)
     if ours.decisions != theirs.decisions:
         return "DIFFERS", first_difference(theirs.decisions, ours.decisions)
     left = {fingerprint(chunk): chunk for chunk in theirs.chunks}
@@ -256,7 +298,7 @@ def main() -> int:
     parser.add_argument("tests", type=Path, help="Soar's UnitTests/SoarTestAgents")
     parser.add_argument("--subtower", type=Path, default=Path("build/subtower"))
     parser.add_argument("--only", default="", metavar="REGEX", help="only agents with such a path")
-    parser.add_argument("--seeds", type=int, default=9, help="runs of an agent that chooses")
+    parser.add_argument("--seeds", type=int, default=40, help="runs of an agent that chooses")
     parser.add_argument("--verbose", action="store_true", help="print the chunks that differ")
     args = parser.parse_args()
     own = [str(args.subtower.resolve()), "exec"]

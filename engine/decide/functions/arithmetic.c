@@ -216,24 +216,44 @@ bool builtin_atan2(Firing *firing, const Datum *arguments, uint32_t count, Datum
            return_float(firing, atan2(real_of(arguments[0]), real_of(arguments[1])), result);
 }
 
-/* Halves go towards zero, and the result has the type of the step. */
+static double nearest_multiple(double value, double step) {
+    double tenths = step * 10;
+    if (tenths != trunc(tenths)) {
+        return round(value / step) * step;
+    }
+    double half = trunc(tenths / 2);
+    return trunc((trunc(value * 10) + (value < 0 ? -half : half)) / tenths) * tenths / 10;
+}
+
+/* Halves go away from zero, and the result has the type of the step. Soar first cuts the value to a
+ * whole number or, for a float step, to tenths, and so do we. It cuts the step to tenths too, and
+ * so misses the multiples of any other step; there we follow its manual. */
 bool builtin_round_off(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
     if (!need_numbers(firing, arguments, count)) {
         return false;
     }
-    double step = fabs(real_of(arguments[1]));
-    if (step == 0) {
+    if (real_of(arguments[1]) == 0) {
         return division_by_zero(firing);
     }
-    double rounded =
-        copysign(ceil(fabs(real_of(arguments[0])) / step - 0.5) * step, real_of(arguments[0]));
-    return arguments[1].kind == VALUE_FLOAT ? return_float(firing, rounded + 0.0, result)
-                                            : return_truncated(firing, rounded, result);
+    if (arguments[1].kind == VALUE_FLOAT) {
+        return return_float(firing, nearest_multiple(real_of(arguments[0]), arguments[1].real),
+                            result);
+    }
+    int64_t step = arguments[1].integer;
+    if (!builtin_int(firing, arguments, 1, result)) {
+        return false;
+    }
+    int64_t value = result->integer;
+    if (!combine_integers(value < 0 ? SUBTRACT : ADD, &value, step / 2)) {
+        return overflow(firing);
+    }
+    return return_integer(step == -1 ? value : value - value % step, result);
 }
 
+/* Above -180, and up to 180. */
 static double within_half_turn(double degrees) {
     degrees = fmod(degrees, 360);
-    return degrees > 180 ? degrees - 360 : degrees < -180 ? degrees + 360 : degrees;
+    return degrees > 180 ? degrees - 360 : degrees <= -180 ? degrees + 360 : degrees;
 }
 
 bool builtin_round_off_heading(Firing *firing, const Datum *arguments, uint32_t count,
@@ -241,29 +261,32 @@ bool builtin_round_off_heading(Firing *firing, const Datum *arguments, uint32_t 
     if (!builtin_round_off(firing, arguments, count, result)) {
         return false;
     }
-    double heading = within_half_turn(real_of(*result));
-    return result->kind == VALUE_FLOAT ? return_float(firing, heading, result)
-                                       : return_truncated(firing, heading, result);
+    return result->kind == VALUE_FLOAT
+               ? return_float(firing, within_half_turn(result->real), result)
+               : return_truncated(firing, within_half_turn((double)(result->integer % 360)),
+                                  result);
 }
 
 /* Soar truncates the coordinates and the result, though its manual says that it rounds. */
-static double offset(const Datum *points, int axis) {
-    return trunc(real_of(points[2 + axis])) - trunc(real_of(points[axis]));
-}
-
 bool builtin_compute_heading(Firing *firing, const Datum *arguments, uint32_t count,
                              Datum *result) {
-    return need_numbers(firing, arguments, count) &&
-           return_truncated(
-               firing,
-               within_half_turn(90 - atan2(offset(arguments, 1), offset(arguments, 0)) *
-                                         DEGREES_PER_RADIAN),
-               result);
+    if (!need_numbers(firing, arguments, count)) {
+        return false;
+    }
+    double east = trunc(real_of(arguments[2])) - trunc(real_of(arguments[0]));
+    double north = trunc(real_of(arguments[3])) - trunc(real_of(arguments[1]));
+    double heading = 90 - atan2(north + 0.0, east + 0.0) * DEGREES_PER_RADIAN;
+    return return_truncated(firing, within_half_turn(heading), result);
 }
 
+/* Here it truncates only the result. */
 bool builtin_compute_range(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
-    return need_numbers(firing, arguments, count) &&
-           return_truncated(firing, hypot(offset(arguments, 0), offset(arguments, 1)), result);
+    if (!need_numbers(firing, arguments, count)) {
+        return false;
+    }
+    double east = real_of(arguments[2]) - real_of(arguments[0]);
+    double north = real_of(arguments[3]) - real_of(arguments[1]);
+    return return_truncated(firing, sqrt(east * east + north * north), result);
 }
 
 bool builtin_rand_int(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {

@@ -173,7 +173,7 @@ bool return_string(Firing *firing, Text *text, Datum *result) {
 }
 
 bool return_float(const Firing *firing, double real, Datum *result) {
-    *result = (Datum){VALUE_FLOAT, .real = real};
+    *result = (Datum){VALUE_FLOAT, .real = real + 0.0}; /* there is one zero, as in memory */
     return isfinite(real) ||
            firing_fail(firing, "the result of %s is not a finite number", function_name(firing));
 }

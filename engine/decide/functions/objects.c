@@ -68,11 +68,11 @@ typedef struct {
     double sum, product, least, greatest, mean, squared_deviations;
 } Tally;
 
-/* Of one attribute's values or, given NO_SYMBOL, of all. The deviations follow Welford (1962). */
+/* Of one attribute's values. The deviations follow Welford (1962). */
 static Tally tally_values(const Memory *memory, Symbol id, Symbol attribute) {
     Tally tally = {.product = 1, .least = INFINITY, .greatest = -INFINITY};
     FOR_EACH_WME (wme, memory, id, WME_PRESENT) {
-        if (attribute && wme_at(memory, wme)->key != attribute) {
+        if (wme_at(memory, wme)->key != attribute) {
             continue;
         }
         Datum datum = datum_of(memory, wme_at(memory, wme)->fields[FIELD_VALUE]);
@@ -123,12 +123,18 @@ bool builtin_set_statistic(Firing *firing, const Datum *arguments, uint32_t coun
     return true;
 }
 
+/* Of the numbers among all its values, as + and * would give it. */
 bool builtin_sum_or_product(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    (void)count;
     if (!need_identifier(firing, arguments[0])) {
         return false;
     }
-    Tally tally = tally_values(&firing->kernel->memory, arguments[0].symbol, NO_SYMBOL);
-    Datum total = {VALUE_FLOAT,
-                   .real = strcmp(function_name(firing), "sum") == 0 ? tally.sum : tally.product};
-    return builtin_int(firing, &total, count, result);
+    const Memory *memory = &firing->kernel->memory;
+    Builtin *combine = strcmp(function_name(firing), "sum") == 0 ? builtin_add : builtin_multiply;
+    bool done = combine(firing, NULL, 0, result);
+    FOR_EACH_WME (wme, memory, arguments[0].symbol, WME_PRESENT) {
+        Datum pair[] = {*result, datum_of(memory, wme_at(memory, wme)->fields[FIELD_VALUE])};
+        done = done && (!is_number(pair[1]) || combine(firing, pair, 2, result));
+    }
+    return done;
 }
