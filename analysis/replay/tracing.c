@@ -28,7 +28,9 @@ static Stage stage_of_trial(const Trial *trial, Arena *arena) {
                    .task = trial->task,
                    .start = trial->start,
                    .goal = trial->goal,
-                   .move_limit = limit_beside(trial),
+                   .move_limit = trial->move_limit ? trial->move_limit : limit_beside(trial),
+                   .time_limit_ms = trial->time_limit_ms,
+                   .progress_feedback = trial->progress_feedback,
                    .moves = moves,
                    .move_count = trial->moves.count};
 }

@@ -7,8 +7,8 @@
 #include "models/session.h"
 #include "protocols/protocol.h"
 
-/* A stage for each trial, with the usual limit on a free run beside a subject. It borrows only the
- * protocol's tasks. */
+/* A stage for each trial, on its design's terms. Without a move limit there, a free run gets a
+ * generous one. It borrows only the protocol's tasks. */
 Itinerary itinerary_of_protocol(const Protocol *protocol);
 
 /* The random stream comes from `seed` and the subject's name, so all sessions made alike predict

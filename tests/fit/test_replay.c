@@ -165,6 +165,24 @@ TEST(a_model_that_gives_no_move_scores_a_miss_and_the_replay_goes_on) {
 }
 
 /* Both models move the small disk for ever: one between two pegs, the other to a random peg. */
+TEST(a_free_run_keeps_to_the_trials_limits) {
+    Task *task = open_task("classic");
+    Predictor predictor = open_predictor("pd");
+    Protocol protocol = protocol_start("p", true);
+    add_problem(&protocol, task, "AAA", "CCC")->move_limit = 5;
+    add_problem(&protocol, task, "AAA", "CCC")->time_limit_ms = 1;
+    add_moves(&protocol.trials.items[0], SHORTEST);
+    Replay *result = replay(&predictor, &protocol);
+    ASSERT_INT(result->trials[0].move_count, 7);
+    ASSERT_INT(result->trials[0].free_run.move_count, 5);
+    ASSERT_INT(result->trials[1].free_run.move_count, 0);
+    ASSERT_INT(result->trials[1].free_run.end, FREE_RUN_CUT_OFF);
+    replay_free(result);
+    protocol_free(&protocol);
+    predictor_close(&predictor);
+    task_close(task);
+}
+
 TEST(a_free_run_is_a_loop_only_if_chance_played_no_part) {
     static const char RULES[] =
         "sp {propose (state <s> ^superstate nil ^io.input-link.turn.legal <m>)"

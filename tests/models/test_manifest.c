@@ -25,6 +25,8 @@ TEST(a_mistake_is_reported_with_its_line_and_what_is_valid) {
     static const char *const cases[][2] = {
         {"\"cycle-cap\": 9",
          "unknown key \"cycle-cap\" (did you mean cycle_cap?). The keys here are"},
+        {"\"timing\": {\"operators\": {\"move\": -1}}", "must be 0 or more"},
+        {"\"timing\": {\"operators\": {\"a b\": 1}}", "cannot be a name"},
         {"\"cycle_cap\": 0", "whole number from 1 to"},
         {"\"name\": \"again\"", "\"name\" is given twice"},
         {"\"rules\": \"a.soar\"", "\"rules\" must be a list"},
