@@ -84,21 +84,16 @@ static bool check_special_cases(const Model *model, Error *error) {
     return true;
 }
 
-Model *model_open(const char *reference, Error *error) {
-    return model_open_with(reference, NULL, 0, error);
-}
-
-Model *model_open_with(const char *reference, const ModelFunction *functions, size_t count,
-                       Error *error) {
+static Model *blank_model(void) {
     Model *model = NEW(Model);
     model->sources.arena = &model->arena;
     model->agent = agent_new();
-    for (size_t i = 0; i < count; i++) {
-        agent_define_function(model->agent, functions[i].name, functions[i].call,
-                              functions[i].context);
-    }
-    if (!source_of_model(&model->arena, reference, &model->sources.root, error) ||
-        !manifest_read(&model->sources, &model->manifest, error) ||
+    return model;
+}
+
+/* Reads the model from its root, or closes it. */
+static Model *build(Model *model, Error *error) {
+    if (!manifest_read(&model->sources, &model->manifest, error) ||
         !load_rule_files(model, error) || !check_special_cases(model, error)) {
         model_close(model);
         return NULL;
@@ -106,6 +101,32 @@ Model *model_open_with(const char *reference, const ModelFunction *functions, si
     model->manifest.info.sources = model->sources.read.items;
     model->manifest.info.source_count = (int)model->sources.read.count;
     return model;
+}
+
+Model *model_open(const char *reference, Error *error) {
+    return model_open_with(reference, NULL, 0, error);
+}
+
+Model *model_open_with(const char *reference, const ModelFunction *functions, size_t count,
+                       Error *error) {
+    Model *model = blank_model();
+    for (size_t i = 0; i < count; i++) {
+        agent_define_function(model->agent, functions[i].name, functions[i].call,
+                              functions[i].context);
+    }
+    if (!source_of_model(&model->arena, reference, &model->sources.root, error)) {
+        model_close(model);
+        return NULL;
+    }
+    return build(model, error);
+}
+
+Model *model_open_sources(const ModelSource *sources, size_t count, Error *error) {
+    Model *model = blank_model();
+    model->sources.root.path = arena_string(&model->arena, sources[0].name);
+    model->sources.kept = sources;
+    model->sources.kept_count = count;
+    return build(model, error);
 }
 
 void model_close(Model *model) {

@@ -3,6 +3,7 @@
 #ifndef SUBTOWER_MODELS_MODEL_H
 #define SUBTOWER_MODELS_MODEL_H
 
+#include "base/arena.h"
 #include "engine/decide/event.h"
 #include "models/response.h"
 #include "tasks/task.h"
@@ -44,6 +45,14 @@ typedef struct {
     const char *text;
     size_t length;
 } ModelSource;
+
+/* Where to write each source within a folder, so that the manifest still finds the others: it goes
+ * as deep as their ".." need. A file named by an absolute path goes under "absolute". No path
+ * leaves the folder. One that is null repeats an earlier file. */
+const char **model_source_paths(const ModelSource *sources, size_t count, Arena *arena);
+
+/* Builds a model again from all of its `sources`, in their order. There is at least one. */
+Model *model_open_sources(const ModelSource *sources, size_t count, Error *error);
 
 /* One of the problems that the model solves when it runs freely. */
 typedef struct {

@@ -102,7 +102,15 @@ static const char *name_of(const Sources *sources, SourcePath path) {
 
 bool sources_read(Sources *sources, SourcePath path, ModelSource *source, Error *error) {
     *source = (ModelSource){.name = name_of(sources, path)};
-    if (path.bundled) {
+    if (sources->kept) {
+        if (sources->read.count == sources->kept_count) {
+            return error_set(error, ERROR_INPUT, "%s is not among the model's stored files",
+                             path.path);
+        }
+        const ModelSource *kept = &sources->kept[sources->read.count];
+        source->text = arena_substring(sources->arena, kept->text, kept->length);
+        source->length = kept->length;
+    } else if (path.bundled) {
         const EmbeddedFile *file = embedded_find(bundled_model_files, path.path);
         if (!file) {
             return error_set(error, ERROR_INPUT, "there is no bundled file %s", path.path);
@@ -121,4 +129,51 @@ bool sources_read(Sources *sources, SourcePath path, ModelSource *source, Error 
     }
     ARRAY_PUSH(sources->read, *source);
     return true;
+}
+
+/* Adds the parts of a relative path, each with a slash before it. Returns how many ".." found no
+ * part to take back. */
+static int add_resolved(Text *path, const char *name) {
+    int escapes = 0;
+    for (size_t length = 0; *name; name += length + (name[length] == '/')) {
+        length = strcspn(name, "/");
+        if (length == 2 && strncmp(name, "..", 2) == 0) {
+            escapes += path->length == 0;
+            text_truncate(path, path->length ? folder_length(path->bytes) - 1 : 0);
+        } else if (length > 1 || (length == 1 && *name != '.')) {
+            text_addf(path, "/%.*s", (int)length, name);
+        }
+    }
+    return escapes;
+}
+
+static const char *place_source(const char *name, int depth, Arena *arena) {
+    Text path = {0};
+    for (int i = 0; i < (*name == '/' ? 1 : depth); i++) {
+        text_add(&path, *name == '/' ? "/absolute" : "/model");
+    }
+    add_resolved(&path, name);
+    text_add(&path, path.length ? "" : "/unnamed");
+    return arena_take_text(arena, &path) + 1;
+}
+
+const char **model_source_paths(const ModelSource *sources, size_t count, Arena *arena) {
+    int depth = 0;
+    for (size_t i = 0; i < count; i++) {
+        Text path = {0};
+        int escapes = add_resolved(&path, sources[i].name);
+        depth = escapes > depth ? escapes : depth;
+        text_free(&path);
+    }
+    const char **paths = ARENA_ARRAY(arena, const char *, count);
+    for (size_t i = 0; i < count; i++) {
+        paths[i] = place_source(sources[i].name, depth, arena);
+        for (size_t k = 0; paths[i] && k < i; k++) {
+            if (paths[k] && strcmp(paths[k], paths[i]) == 0) {
+                bool same = strcmp(sources[k].text, sources[i].text) == 0;
+                paths[i] = same ? NULL : arena_format(arena, "%s.%zu", paths[i], i);
+            }
+        }
+    }
+    return paths;
 }

@@ -15,6 +15,10 @@ typedef struct {
     Arena *arena;    /* borrowed; it holds all names and texts */
     SourcePath root; /* the manifest, to whose folder the names are relative */
     ARRAY(ModelSource) read;
+
+    /* If not null, these are given out in turn, and no file is touched. */
+    const ModelSource *kept;
+    size_t kept_count;
 } Sources;
 
 /* Finds the manifest of a bundled model, or lists the names in `error`. */

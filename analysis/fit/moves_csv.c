@@ -8,11 +8,16 @@
 #include <errno.h>
 #include <string.h>
 
-/* A waiting row is the number of named cells that it has, and its text, ended by a null byte. */
+typedef struct {
+    const char *name;
+    bool emitted; /* else it is the protocol's */
+} Further;
+
+/* A waiting row is the number of further cells that it has, and its text, ended by a null byte. */
 struct MovesCsv {
     FILE *waiting;
-    ARRAY(const char *) names; /* of the emitted values, as first seen */
-    StringMap known;
+    ARRAY(Further) further; /* as first seen */
+    StringMap known[2];     /* by whether they are emitted */
     Arena arena;
 };
 
@@ -34,34 +39,52 @@ MovesCsv *moves_csv_new(Error *error) {
 void moves_csv_free(MovesCsv *csv) {
     if (csv) {
         fclose(csv->waiting);
-        ARRAY_FREE(csv->names);
-        string_map_free(&csv->known);
+        ARRAY_FREE(csv->further);
+        string_map_free(&csv->known[false]);
+        string_map_free(&csv->known[true]);
         arena_free(&csv->arena);
         free(csv);
     }
 }
 
-static void add_emitted(MovesCsv *csv, const char *json, CsvWriter *writer) {
-    cJSON *values = *json ? cJSON_Parse(json) : NULL;
-    const cJSON *value = NULL;
-    cJSON_ArrayForEach(value, values) {
-        if (value->string && !string_map_get(&csv->known, value->string, NULL)) {
-            string_map_put(&csv->known, value->string, csv->names.count);
-            ARRAY_PUSH(csv->names, arena_string(&csv->arena, value->string));
+static void meet(MovesCsv *csv, const char *name, bool emitted) {
+    if (name && !string_map_get(&csv->known[emitted], name, NULL)) {
+        string_map_put(&csv->known[emitted], name, 0);
+        ARRAY_PUSH(csv->further, (Further){arena_string(&csv->arena, name), emitted});
+    }
+}
+
+static bool is_shown_already(const char *field) {
+    return strcmp(field, FIELD_CONDITION) == 0 || strcmp(field, FIELD_UTTERANCE) == 0 ||
+           strcmp(field, "simulated") == 0;
+}
+
+static void add_further(MovesCsv *csv, const Step *step, const char *emitted, CsvWriter *writer) {
+    for (size_t i = 0; i < step->field_count; i++) {
+        const char *name = step->fields[i].name;
+        if (!field_is_from_log(name) && !is_shown_already(name)) {
+            meet(csv, name, false);
         }
     }
-    for (size_t i = 0; i < csv->names.count; i++) {
-        value = cJSON_GetObjectItemCaseSensitive(values, csv->names.items[i]);
+    cJSON *values = *emitted ? cJSON_Parse(emitted) : NULL;
+    const cJSON *value = NULL;
+    cJSON_ArrayForEach(value, values) {
+        meet(csv, value->string, true);
+    }
+    for (size_t i = 0; i < csv->further.count; i++) {
+        Further column = csv->further.items[i];
+        value = column.emitted ? cJSON_GetObjectItemCaseSensitive(values, column.name) : NULL;
         if (cJSON_IsNumber(value)) {
-            csv_add_number(writer, value->valuedouble);
+            csv_add_number(writer, cJSON_GetNumberValue(value));
         } else {
-            csv_add_text(writer, cJSON_GetStringValue(value));
+            csv_add_text(writer, column.emitted ? cJSON_GetStringValue(value)
+                                                : step_field(step, column.name));
         }
     }
     cJSON_Delete(values);
 }
 
-static void add_row(MovesCsv *csv, const char *model, MoveRow row) {
+static void add_row(MovesCsv *csv, const char *model, MoveRow row, const Step *step) {
     Text line = {0};
     CsvWriter writer = {.out = &line, .guard_formulas = true};
     csv_add_text(&writer, model);
@@ -76,17 +99,19 @@ static void add_row(MovesCsv *csv, const char *model, MoveRow row) {
             csv_add_number(&writer, cell.number);
         }
     }
-    add_emitted(csv, row.move->emitted, &writer);
-    fwrite(&csv->names.count, sizeof csv->names.count, 1, csv->waiting);
+    add_further(csv, step, row.move->emitted, &writer);
+    fwrite(&csv->further.count, sizeof csv->further.count, 1, csv->waiting);
     fwrite(line.bytes, 1, line.length + 1, csv->waiting);
     text_free(&line);
 }
 
-void moves_csv_add(MovesCsv *csv, const char *model, const Replay *replay) {
+void moves_csv_add(MovesCsv *csv, const char *model, const Replay *replay,
+                   const Protocol *protocol) {
     for (size_t t = 0; t < replay->trial_count; t++) {
         const ReplayTrial *trial = &replay->trials[t];
         for (size_t m = 0; m < trial->move_count; m++) {
-            add_row(csv, model, (MoveRow){replay, trial, &trial->moves[m]});
+            add_row(csv, model, (MoveRow){replay, trial, &trial->moves[m]},
+                    &protocol->trials.items[t].moves.items[m]);
         }
     }
 }
@@ -114,8 +139,9 @@ static void write_header(const MovesCsv *csv, FILE *out) {
             add_heading(&writer, &taken, "", column->name);
         }
     }
-    for (size_t i = 0; i < csv->names.count; i++) {
-        add_heading(&writer, &taken, "emitted_", csv->names.items[i]);
+    for (size_t i = 0; i < csv->further.count; i++) {
+        Further column = csv->further.items[i];
+        add_heading(&writer, &taken, column.emitted ? "emitted_" : "data_", column.name);
     }
     csv_end_row(&writer);
     csv_flush(&writer, out);
@@ -133,7 +159,7 @@ bool moves_csv_write(MovesCsv *csv, FILE *out, Error *error) {
     while (fread(&cells, sizeof cells, 1, csv->waiting) == 1 &&
            getdelim(&line, &capacity, '\0', csv->waiting) > 0) {
         fputs(line, out);
-        for (; cells < csv->names.count; cells++) {
+        for (; cells < csv->further.count; cells++) {
             fputc(',', out);
         }
         fputc('\n', out);

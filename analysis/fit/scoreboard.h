@@ -26,6 +26,7 @@ typedef struct {
     Score score;
     SubjectScore *subjects;
     size_t subject_count;
+    bool resumed; /* it was found in the store, where a command that was stopped had left it */
     bool displaced_others; /* subjects that were not refitted had to be dropped from the store */
 } ModelScore;
 

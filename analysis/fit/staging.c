@@ -1,4 +1,4 @@
-/* Each table staged_X has the columns of X, with a position on the scoreboard for its fit_id. */
+/* Each table staged_X has the columns of X, with a fit_id of 0. */
 #include "analysis/fit/staging.h"
 
 #include "analysis/replay/columns.h"
@@ -22,8 +22,6 @@ typedef struct {
 
 bool staging_begin(Store *store, Error *error) {
     Text sql = {0};
-    text_add(&sql, "DROP TABLE IF EXISTS temp.staged_fit;"
-                   "CREATE TEMP TABLE staged_fit (place INTEGER PRIMARY KEY, id INTEGER);");
     for (size_t i = 0; i < COUNT_OF(STAGED_TABLES); i++) {
         const char *table = STAGED_TABLES[i];
         text_addf(&sql, "DROP TABLE IF EXISTS temp.staged_%s;", table);
@@ -177,43 +175,59 @@ static bool stage_subject(const Stage *stage, const SubjectFit *subject,
     return staged && (!subject->estimate || stage_estimate(stage, subject->estimate));
 }
 
-bool staging_add(Store *store, size_t position, const SubjectFit *subject,
-                 const SubjectScore *scores, Error *error) {
-    Stage stage = {store, count_value(position), sql_text(scores->subject), error};
+bool staging_add(Store *store, const SubjectFit *subject, const SubjectScore *scores,
+                 Error *error) {
+    Stage stage = {store, sql_int(0), sql_text(scores->subject), error};
     /* Unlike store_begin, a plain BEGIN locks only what is then written. */
     return sql_script(store, "BEGIN", error) &&
            store_end(store, stage_subject(&stage, subject, scores), error);
 }
 
+typedef struct {
+    char digits[24];
+} SeedText;
+
+static SeedText seed_text(const Fit *fit) {
+    SeedText text;
+    snprintf(text.digits, sizeof text.digits, "%" PRIu64, fit->seed);
+    return text;
+}
+
+/* The stored fit with this one's label, if it was made in the same way; else 0. A baseline's hash
+ * is only of the subjects that it learned from. */
+static bool find_alike(Store *store, const Fit *fit, int64_t *id, Error *error) {
+    SeedText seed = seed_text(fit);
+    return sql_get_int(store,
+                       "SELECT id FROM fit WHERE label = ? AND seed = ? AND version = ?"
+                       " AND (baseline OR rules_sha256 = ?)",
+                       SQL_ARGS(sql_text(fit->label), sql_text(seed.digits), sql_text(fit->version),
+                                sql_text(fit->rules_sha256)),
+                       id, error);
+}
+
 /* Makes way for the staged subjects, and gives the id of the fit that they are to join. */
-static bool publish_header(Store *store, size_t position, ModelScore *model, bool keep_others,
-                           int64_t *id, Error *error) {
+static bool publish_header(Store *store, ModelScore *model, bool keep_others, int64_t *id,
+                           Error *error) {
     const Fit *fit = &model->fit;
     SqlValue label = sql_text(fit->label);
-    char seed[24];
-    snprintf(seed, sizeof seed, "%" PRIu64, fit->seed);
+    SeedText seed = seed_text(fit);
     int64_t alike = 0, others = 0;
     bool published =
         sql_run(store,
                 "DELETE FROM fit_subject WHERE fit_id = (SELECT id FROM fit WHERE label = ?)"
-                " AND subject IN (SELECT subject FROM staged_fit_subject WHERE fit_id = ?)",
-                SQL_ARGS(label, count_value(position)), error) &&
+                " AND subject IN (SELECT subject FROM staged_fit_subject)",
+                SQL_ARGS(label), error) &&
         sql_get_int(store,
                     "SELECT count(*) FROM fit JOIN fit_subject ON fit_id = id WHERE label = ?",
                     SQL_ARGS(label), &others, error) &&
-        sql_get_int(
-            store,
-            "SELECT count(*) FROM fit"
-            " WHERE label = ? AND seed = ? AND version = ? AND rules_sha256 = ?",
-            SQL_ARGS(label, sql_text(seed), sql_text(fit->version), sql_text(fit->rules_sha256)),
-            &alike, error) &&
+        find_alike(store, fit, &alike, error) &&
         sql_run(store,
-                "INSERT INTO fit VALUES (NULL,?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,0)"
+                "INSERT INTO fit VALUES (NULL,?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,1)"
                 " ON CONFLICT (label) DO UPDATE SET (model, description, citation, baseline, seed,"
-                " cycle_limit, cycles_1989, version, rules_sha256, options)"
-                " = (?2,?3,?4,?5,?6,?7,?8,?9,?10,?11)",
+                " cycle_limit, cycles_1989, version, rules_sha256, options, resumable)"
+                " = (?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,1)",
                 SQL_ARGS(label, sql_text(fit->name), sql_text(fit->description),
-                         sql_text(fit->citation), sql_int(fit->baseline), sql_text(seed),
+                         sql_text(fit->citation), sql_int(fit->baseline), sql_text(seed.digits),
                          sql_int(fit->cycle_limit), sql_int(fit->cycles_1989),
                          sql_text(fit->version), sql_text(fit->rules_sha256),
                          sql_text(fit->options)),
@@ -237,37 +251,74 @@ static bool publish_parameters(Store *store, int64_t id, const Fit *fit, Error *
     return published;
 }
 
-static bool publish_rows(Store *store, const char *table, Error *error) {
-    Text sql = {0};
-    text_addf(&sql, "INSERT INTO main.%s SELECT id", table);
-    Query columns =
-        sql_query(store, "SELECT name FROM pragma_table_info(?) WHERE cid > 0 ORDER BY cid",
-                  SQL_ARGS(sql_text(table)));
-    while (query_next(&columns)) {
-        text_addf(&sql, ", %s", query_text(&columns, 0));
+static bool publish_files(Store *store, int64_t id, const ModelInfo *info, Error *error) {
+    bool published =
+        sql_run(store, "DELETE FROM fit_file WHERE fit_id = ?", SQL_ARGS(sql_int(id)), error);
+    for (int i = 0; published && info && i < info->source_count; i++) {
+        published = sql_run(store, "INSERT INTO fit_file VALUES (?,?,?,?)",
+                            SQL_ARGS(sql_int(id), sql_int(i), sql_text(info->sources[i].name),
+                                     sql_text(info->sources[i].text)),
+                            error);
     }
-    text_addf(&sql, " FROM staged_%s CROSS JOIN staged_fit ON place = fit_id", table);
-    bool published = query_finish(&columns, error) && sql_script(store, sql.bytes, error);
+    return published;
+}
+
+static bool publish_rows(Store *store, int64_t id, const char *table, Error *error) {
+    Text sql = {0};
+    text_addf(&sql, "INSERT INTO main.%s SELECT %" PRId64 ", ", table, id);
+    bool published = sql_add_columns(store, "main", table, 1, &sql, error);
+    text_addf(&sql, " FROM staged_%s; DELETE FROM staged_%s", table, table);
+    published = published && sql_script(store, sql.bytes, error);
     text_free(&sql);
     return published;
 }
 
-static bool publish(Store *store, Scoreboard *board, bool keep_others, Error *error) {
-    bool published = true;
-    for (size_t i = 0; published && i < board->count; i++) {
-        int64_t id = 0;
-        published = publish_header(store, i, &board->models[i], keep_others, &id, error) &&
-                    publish_parameters(store, id, &board->models[i].fit, error) &&
-                    sql_run(store, "INSERT INTO staged_fit VALUES (?,?)",
-                            SQL_ARGS(count_value(i), sql_int(id)), error);
-    }
+static bool publish(Store *store, ModelScore *model, const ModelInfo *info, bool keep_others,
+                    Error *error) {
+    int64_t id = 0;
+    bool published = publish_header(store, model, keep_others, &id, error) &&
+                     publish_parameters(store, id, &model->fit, error) &&
+                     publish_files(store, id, info, error);
     for (size_t i = 0; published && i < COUNT_OF(STAGED_TABLES); i++) {
-        published = publish_rows(store, STAGED_TABLES[i], error);
+        published = publish_rows(store, id, STAGED_TABLES[i], error);
     }
     return published;
 }
 
-bool staging_publish(Store *store, Scoreboard *board, bool keep_others, Error *error) {
+bool staging_publish(Store *store, ModelScore *model, const ModelInfo *info, bool keep_others,
+                     Error *error) {
     return store_begin(store, error) &&
-           store_end(store, publish(store, board, keep_others, error), error);
+           store_end(store, publish(store, model, info, keep_others, error), error);
+}
+
+/* ---- Going on after a stop ---- */
+
+/* Baselines are quick, and what they learned from may have changed. */
+bool staging_can_resume(Store *store, const Fit *fit, const SubjectList *subjects, bool keep_others,
+                        bool *resumable, Error *error) {
+    int64_t id = 0, stored = 0;
+    bool asked = find_alike(store, fit, &id, error) &&
+                 sql_get_int(store,
+                             "SELECT count(*) FROM fit JOIN fit_subject ON fit_id = id"
+                             " WHERE id = ? AND resumable AND NOT baseline",
+                             SQL_ARGS(sql_int(id)), &stored, error);
+    *resumable = keep_others ? stored > 0 : (size_t)stored == subjects->count;
+    for (size_t i = 0; asked && *resumable && i < subjects->count; i++) {
+        const SubjectSummary *subject = &subjects->items[i];
+        int64_t same = 0;
+        asked = sql_get_int(store,
+                            "SELECT count(*) FROM fit_subject WHERE fit_id = ?1 AND subject = ?2"
+                            " AND sha256 = ?3 AND total_bits NOTNULL AND ?4 = EXISTS"
+                            " (SELECT 1 FROM fit_estimate WHERE fit_id = ?1 AND subject = ?2)",
+                            SQL_ARGS(sql_int(id), sql_text(subject->name),
+                                     sql_text(subject->sha256.hex), sql_int(fit->estimated)),
+                            &same, error);
+        *resumable = same > 0;
+    }
+    return asked;
+}
+
+bool staging_finish(Store *store, const Fit *fit, Error *error) {
+    return sql_run(store, "UPDATE fit SET resumable = 0 WHERE label = ?",
+                   SQL_ARGS(sql_text(fit->label)), error);
 }

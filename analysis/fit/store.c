@@ -3,6 +3,9 @@
 #include "analysis/fit/shell_word.h"
 #include "analysis/replay/columns.h"
 #include "protocols/store/sql.h"
+#include "protocols/words.h"
+
+#include <string.h>
 
 /* A query's current row, read one column after another. Its texts are copied to the arena. */
 typedef struct {
@@ -17,6 +20,7 @@ typedef struct {
     SqlValue fit, subject;
     Arena *arena;
     Error *error;
+    bool lean;
 } Source;
 
 static int64_t next_int(Row *row) {
@@ -83,12 +87,12 @@ static void read_move(Row *row, void *item) {
     }
 }
 
-static char *move_selection(void) {
+static char *move_selection(bool lean) {
     Text sql = {0};
     for (const MoveColumn *column = MOVE_COLUMNS; column->name; column++) {
         if (column->stored) {
             text_add(&sql, sql.length ? ", " : "SELECT ");
-            text_add(&sql, column->stored);
+            text_add(&sql, lean && column->bulky ? "''" : column->stored);
         }
     }
     text_add(&sql, " FROM fit_move WHERE fit_id = ? AND subject = ? AND trial = ? ORDER BY move");
@@ -105,7 +109,7 @@ static void read_free_move(Row *row, void *item) {
 
 static bool load_moves(const Source *source, ReplayTrial *trial) {
     SqlArguments key = SQL_ARGS(source->fit, source->subject, sql_int(trial->number));
-    char *sql = move_selection();
+    char *sql = move_selection(source->lean);
     trial->moves = read_rows(source, sql, key, read_move, sizeof(ReplayMove), &trial->move_count);
     free(sql);
     trial->free_run.moves =
@@ -289,10 +293,10 @@ static void read_parameter(Row *row, void *item) {
     parameter->value = next_text(row);
 }
 
-static bool load_fit(Store *store, Row *row, Fit *fit, Error *error) {
+static bool load_fit(Store *store, Row *row, bool lean, Fit *fit, Error *error) {
     row->column = 0;
     row->arena = &fit->arena;
-    Source source = {store, sql_int(next_int(row)), sql_null(), &fit->arena, error};
+    Source source = {store, sql_int(next_int(row)), sql_null(), &fit->arena, error, lean};
     fit->label = next_text(row);
     fit->name = next_text(row);
     fit->description = next_text(row);
@@ -311,7 +315,7 @@ static bool load_fit(Store *store, Row *row, Fit *fit, Error *error) {
     return fit->parameters && load_subjects(&source, fit) && compose_command(&source, fit);
 }
 
-bool fits_load(Store *store, Fits *fits, Error *error) {
+static bool load_fits(Store *store, bool lean, Fits *fits, Error *error) {
     /* While this query is open, all the others see the same state of the store. */
     Row row = {.query = sql_query(
                    store,
@@ -323,7 +327,7 @@ bool fits_load(Store *store, Fits *fits, Error *error) {
     bool loaded = true;
     while (loaded && query_next(&row.query)) {
         ARRAY_PUSH(found, (Fit){0});
-        loaded = load_fit(store, &row, &ARRAY_LAST(found), error);
+        loaded = load_fit(store, &row, lean, &ARRAY_LAST(found), error);
     }
     loaded = query_finish(&row.query, loaded ? error : NULL) && loaded;
     *fits = (Fits){found.items, found.count};
@@ -331,4 +335,106 @@ bool fits_load(Store *store, Fits *fits, Error *error) {
         fits_free(fits);
     }
     return loaded;
+}
+
+bool fits_load(Store *store, Fits *fits, Error *error) {
+    return load_fits(store, false, fits, error);
+}
+
+bool fits_load_lean(Store *store, Fits *fits, Error *error) {
+    return load_fits(store, true, fits, error);
+}
+
+bool fit_load_subject(Store *store, const Fit *fit, const char *name, SubjectFit *subject,
+                      Error *error) {
+    int64_t id = 0, simulated = 0;
+    if (!sql_get_int(store, "SELECT id FROM fit WHERE label = ?", SQL_ARGS(sql_text(fit->label)),
+                     &id, error) ||
+        !sql_get_int(store,
+                     "SELECT simulated + 1 FROM fit_subject WHERE fit_id = ? AND subject = ?",
+                     SQL_ARGS(sql_int(id), sql_text(name)), &simulated, error)) {
+        return false;
+    }
+    if (simulated == 0) {
+        return error_at(error, ERROR_INPUT, store_path(store), 0, 0,
+                        "the fit of %s has no subject '%s'", fit->label, words_excerpt(name).text);
+    }
+    SubjectRow row = {.name = name, .sha256 = subject->data_sha256, .simulated = simulated > 1};
+    Source source = {.store = store, .fit = sql_int(id), .error = error};
+    bool loaded = load_subject(source, &row, subject);
+    subject->replay->cross_validated = fit->cross_validated;
+    return loaded;
+}
+
+/* ---- The model itself ---- */
+
+static void read_file(Row *row, void *item) {
+    ModelSource *file = item;
+    file->name = next_text(row);
+    file->text = next_text(row);
+    file->length = strlen(file->text);
+}
+
+const ModelSource *fit_load_files(Store *store, const char *label, Arena *arena, size_t *count,
+                                  Error *error) {
+    return read_rows(&(Source){.store = store, .arena = arena, .error = error},
+                     "SELECT name, text FROM fit_file JOIN fit ON id = fit_id WHERE label = ?"
+                     " ORDER BY position",
+                     SQL_ARGS(sql_text(label)), read_file, sizeof(ModelSource), count);
+}
+
+static bool open_same_rules(const Fit *fit, const ModelSource *files, size_t count,
+                            Predictor *predictor, Error *error) {
+    if (count > 0) {
+        return (predictor->model = model_open_sources(files, count, error)) != NULL;
+    }
+    Text hash = {0};
+    if (model_is_bundled(fit->name) && (predictor->model = model_open(fit->name, NULL))) {
+        predictor_print_rules_hash(predictor, &hash);
+    }
+    bool same = predictor->model && strcmp(text_string(&hash), fit->rules_sha256) == 0;
+    text_free(&hash);
+    return same || error_set(error, ERROR_INPUT, "its rules were not stored; fit it again");
+}
+
+bool fit_open_predictor(Store *store, const Fit *fit, Predictor *predictor, Error *error) {
+    *predictor = (Predictor){.cycles = fit->cycles_1989 ? CYCLES_1989 : CYCLES_SOAR9};
+    Arena arena = {0};
+    size_t count = 0;
+    const ModelSource *files = fit_load_files(store, fit->label, &arena, &count, error);
+    bool opened = files && open_same_rules(fit, files, count, predictor, error);
+    arena_free(&arena);
+    const ParameterList *parameters = predictor_parameters(predictor);
+    predictor->settings = parameters_default(parameters);
+    for (size_t i = 0; opened && i < fit->parameter_count; i++) {
+        opened = parameters_set_text(&predictor->settings, parameters, fit->parameters[i].name,
+                                     fit->parameters[i].value, error);
+    }
+    if (!opened) {
+        predictor_close(predictor);
+    }
+    return opened;
+}
+
+/* ---- Removing ---- */
+
+bool fits_count(Store *store, size_t *count, Error *error) {
+    int64_t rows = 0;
+    bool counted = sql_get_int(store, "SELECT count(*) FROM fit", SQL_NO_ARGS, &rows, error);
+    *count = (size_t)rows;
+    return counted;
+}
+
+bool fits_remove(Store *store, const char *name, bool by_model, size_t *removed, Error *error) {
+    Query gone =
+        sql_query(store, "DELETE FROM fit WHERE ?1 IN ('all', iif(?2, model, label)) RETURNING id",
+                  SQL_ARGS(sql_text(name), sql_int(by_model)));
+    size_t before = *removed;
+    while (query_next(&gone)) {
+        ++*removed;
+    }
+    return query_finish(&gone, error) &&
+           (*removed > before || error_at(error, ERROR_INPUT, store_path(store), 0, 0,
+                                          "there is no fit of '%s'; 'subtower list' shows the fits",
+                                          words_excerpt(name).text));
 }

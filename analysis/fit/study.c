@@ -3,6 +3,7 @@
 #include "analysis/fit/describe.h"
 #include "analysis/fit/moves_csv.h"
 #include "analysis/fit/staging.h"
+#include "analysis/fit/store.h"
 #include "analysis/replay/jobs.h"
 #include "analysis/replay/replay.h"
 #include "base/string_map.h"
@@ -30,14 +31,22 @@ static bool load_protocol(void *context, size_t index, void *memory, Error *erro
     const SubjectList *subjects = fitting->request->subjects;
     const SubjectSummary *subject = &subjects->items[index % subjects->count];
     job->result.data_sha256 = subject->sha256.hex;
-    return store_load_subject(fitting->store, subject->name, &job->protocol, error);
+    const ModelScore *model = &fitting->board->models[index / subjects->count];
+    return store_load_subject(fitting->store, subject->name, &job->protocol, error) &&
+           (!model->resumed ||
+            fit_load_subject(fitting->store, &model->fit, subject->name, &job->result, error));
 }
 
 static bool replay_subject(const void *context, size_t index, void *memory, Error *error) {
     const StudyRequest *request = ((const Fitting *)context)->request;
     SubjectJob *job = memory;
+    if (job->result.replay) {
+        return true;
+    }
     const Entrant *entrant = &request->lineup->entrants.items[index / request->subjects->count];
-    ReplayOptions options = {.seed = request->seed, .explain = true, .free_run = true};
+    ReplayOptions options = {.seed = request->seed,
+                             .explain = !request->leave_store_alone,
+                             .free_run = !request->leave_store_alone};
     Replay *replay = replay_protocol(&entrant->predictor, &job->protocol, &options, error);
     job->result.replay = replay;
     if (!replay || !request->estimator) {
@@ -49,10 +58,25 @@ static bool replay_subject(const void *context, size_t index, void *memory, Erro
                               estimate, error);
 }
 
+static bool store_subject(const Fitting *fitting, size_t position, const SubjectFit *result,
+                          Error *error) {
+    const StudyRequest *request = fitting->request;
+    ModelScore *model = &fitting->board->models[position];
+    const Model *rules = request->lineup->entrants.items[position].predictor.model;
+    if (request->leave_store_alone || model->resumed) {
+        return true;
+    }
+    return staging_add(fitting->store, result, &model->subjects[model->subject_count - 1], error) &&
+           (model->subject_count < request->subjects->count ||
+            staging_publish(fitting->store, model, rules ? model_info(rules) : NULL,
+                            request->keep_other_subjects, error));
+}
+
 static bool keep_result(void *context, size_t index, void *memory, Error *error) {
     Fitting *fitting = context;
     const StudyRequest *request = fitting->request;
-    const SubjectFit *result = &((SubjectJob *)memory)->result;
+    const SubjectJob *job = memory;
+    const SubjectFit *result = &job->result;
     size_t position = index / request->subjects->count;
     ModelScore *model = &fitting->board->models[position];
     SubjectScore *scores = &model->subjects[model->subject_count++];
@@ -63,12 +87,12 @@ static bool keep_result(void *context, size_t index, void *memory, Error *error)
         model->score = tally_finish(&fitting->tally);
     }
     if (fitting->moves) {
-        moves_csv_add(fitting->moves, model->fit.name, result->replay);
+        moves_csv_add(fitting->moves, model->fit.name, result->replay, &job->protocol);
     }
     fitting->moves_done += scores->score.counts.moves;
-    return staging_add(fitting->store, position, result, scores, error) &&
+    return store_subject(fitting, position, result, error) &&
            (progress_report(request->progress, fitting->moves_done, fitting->moves_in_all) ||
-            error_set(error, ERROR_INTERRUPTED, "interrupted; nothing was stored"));
+            error_set(error, ERROR_INTERRUPTED, "interrupted"));
 }
 
 static void release_job(void *memory) {
@@ -90,6 +114,24 @@ static Scoreboard blank_board(const StudyRequest *request) {
     return board;
 }
 
+static bool begin_storing(Store *store, const StudyRequest *request, Scoreboard *board,
+                          Error *error) {
+    bool begun = staging_begin(store, error);
+    for (size_t i = 0; begun && i < board->count; i++) {
+        begun = staging_can_resume(store, &board->models[i].fit, request->subjects,
+                                   request->keep_other_subjects, &board->models[i].resumed, error);
+    }
+    return begun;
+}
+
+static bool finish_storing(Store *store, const Scoreboard *board, Error *error) {
+    bool finished = store_begin(store, error);
+    for (size_t i = 0; finished && i < board->count; i++) {
+        finished = staging_finish(store, &board->models[i].fit, error);
+    }
+    return store_end(store, finished, error);
+}
+
 bool study_fit(Store *store, const StudyRequest *request, Scoreboard *board, Error *error) {
     *board = blank_board(request);
     Fitting fitting = {.store = store, .request = request, .board = board};
@@ -107,8 +149,9 @@ bool study_fit(Store *store, const StudyRequest *request, Scoreboard *board, Err
     if (request->moves && !(fitting.moves = moves_csv_new(error))) {
         return false;
     }
-    bool fitted = staging_begin(store, error) && jobs_run(&jobs, error) &&
-                  staging_publish(store, board, request->keep_other_subjects, error) &&
+    bool fitted = (request->leave_store_alone || begin_storing(store, request, board, error)) &&
+                  jobs_run(&jobs, error) &&
+                  (request->leave_store_alone || finish_storing(store, board, error)) &&
                   (!fitting.moves || moves_csv_write(fitting.moves, request->moves, error));
     moves_csv_free(fitting.moves);
     tally_finish(&fitting.tally);

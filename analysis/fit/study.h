@@ -16,6 +16,7 @@ typedef struct {
     const Lineup *lineup;
     const SubjectList *subjects;
     bool keep_other_subjects; /* in a stored fit that these are only part of */
+    bool leave_store_alone;
     uint64_t seed;
     int threads;              /* 0 for all cores */
     Estimator *estimator;     /* may be null */
@@ -23,7 +24,8 @@ typedef struct {
     const Progress *progress; /* counts observed moves; may be null */
 } StudyRequest;
 
-/* Stores all the fits or none. The board is to be freed even after a failure. */
+/* Stores each fit as it finishes, and goes on from those that a stopped call left.
+ * The board is to be freed even after a failure. */
 bool study_fit(Store *store, const StudyRequest *request, Scoreboard *board, Error *error);
 
 /* Lists the subjects named, in export order, or all if there are no names. Fails if there are none.

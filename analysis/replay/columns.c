@@ -87,12 +87,13 @@ const MoveColumn MOVE_COLUMNS[] = {
     {"pace", STORED(pace)},
     {"probability_with_errors", .derive = probability_with_errors},
     {"cross_validated", .derive = cross_validated},
-    {"probabilities", STORED(probabilities)},
+    {"probabilities", STORED(probabilities), .bulky = true},
     {"utterance", STORED(utterance)},
     {"distance_after", STORED(distance_after), .derive = distance_after, .not_in_csv = true},
-    {"goal_stack", STORED(goal_stack), .not_in_csv = true},
-    {"new_chunks", STORED(new_chunks), .not_in_csv = true},
-    {"emitted", STORED(emitted), .not_in_csv = true}, /* there, each value has a column */
+    {"goal_stack", STORED(goal_stack), .not_in_csv = true, .bulky = true},
+    {"new_chunks", STORED(new_chunks), .not_in_csv = true, .bulky = true},
+    {"emitted", STORED(emitted), .not_in_csv = true,
+     .bulky = true}, /* there, each value has a column */
     {0},
 };
 

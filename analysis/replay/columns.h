@@ -31,6 +31,7 @@ typedef struct {
     MoveCell (*derive)(MoveRow row); /* null if the cell is just the field */
     bool rules_only;                 /* a baseline has none */
     bool not_in_csv;
+    bool bulky; /* a text that fits_load_lean leaves empty */
 } MoveColumn;
 
 /* In the order of the CSV. The list ends with a null name. */

@@ -3,15 +3,22 @@
 #include "base/file.h"
 #include "protocols/store/sql.h"
 
-static const char COPY_ROWS[] =
-    "INSERT OR IGNORE INTO main.sweep SELECT * FROM part.sweep;"
-    "INSERT OR IGNORE INTO main.sweep_subject SELECT * FROM part.sweep_subject;"
-    "INSERT OR IGNORE INTO main.sweep_point SELECT * FROM part.sweep_point;"
-    "INSERT OR IGNORE INTO main.sweep_value SELECT * FROM part.sweep_value;"
-    "INSERT OR IGNORE INTO main.sweep_run SELECT * FROM part.sweep_run;"
-    "INSERT OR IGNORE INTO main.sweep_trial SELECT * FROM part.sweep_trial;"
-    "INSERT OR IGNORE INTO main.sweep_shard SELECT * FROM part.sweep_shard;"
-    "INSERT OR REPLACE INTO main.sweep_shard SELECT * FROM part.sweep_shard WHERE finished;";
+/* Columns are named, since a read-only shard may be of an older format. */
+static bool copy_rows(Store *results, Error *error) {
+    bool copied = true;
+    for (const char *const *table = SWEEP_TABLE_NAMES; copied && *table; table++) {
+        Text sql = {0};
+        text_addf(&sql, "INSERT OR IGNORE INTO main.%s (", *table);
+        copied = sql_add_columns(results, "part", *table, 0, &sql, error);
+        text_addf(&sql, ") SELECT * FROM part.%s", *table);
+        copied = copied && sql_script(results, sql.bytes, error);
+        text_free(&sql);
+    }
+    return copied && sql_script(results,
+                                "INSERT OR REPLACE INTO main.sweep_shard"
+                                " SELECT * FROM part.sweep_shard WHERE finished",
+                                error);
+}
 
 static bool identify_shard(const char *path, SweepIdentity *identity, Error *error) {
     Store *shard = store_open(path, STORE_READ, error);
@@ -46,7 +53,7 @@ static bool copy_shard(Store *results, const char *path, Error *error) {
     char *name = string_format("%s%s", path[0] == '/' ? "" : "./", path);
     bool copied = sql_run(results, "ATTACH ? AS part", SQL_ARGS(sql_text(name)), error) &&
                   sql_script(results, "BEGIN", error) &&
-                  store_end(results, sql_script(results, COPY_ROWS, error), error) &&
+                  store_end(results, copy_rows(results, error), error) &&
                   sql_script(results, "DETACH part", error);
     free(name);
     return copied ||

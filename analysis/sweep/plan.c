@@ -95,7 +95,10 @@ static void identify(SweepPlan *plan) {
     plan->identity.design = hash_and_clear(&text);
 
     for (size_t i = 0; i < plan->spec.lineup.entrants.count; i++) {
-        predictor_print_rules_hash(&plan->spec.lineup.entrants.items[i].predictor, &text);
+        const Predictor *predictor = &plan->spec.lineup.entrants.items[i].predictor;
+        if (predictor->model) {
+            predictor_print_rules_hash(predictor, &text);
+        }
         text_add_char(&text, '\n');
     }
     plan->identity.rules = hash_and_clear(&text);

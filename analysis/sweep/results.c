@@ -1,6 +1,7 @@
 #include "analysis/sweep/results.h"
 
 #include "analysis/fit/shell_word.h"
+#include "base/file.h"
 #include "protocols/store/sql.h"
 
 #include <ctype.h>
@@ -23,25 +24,38 @@ bool shard_parse(const char *text, Shard *shard, Error *error) {
     return true;
 }
 
+/* From the subjects that are there, since some may have been removed. */
+bool results_hash_data(Store *results, Sha256 *hash, Error *error) {
+    Query query = sql_query(results, "SELECT sha256, subject FROM sweep_subject ORDER BY subject",
+                            SQL_NO_ARGS);
+    Text lines = {0};
+    while (query_next(&query)) {
+        text_addf(&lines, "%s  %s\n", query_text(&query, 0), query_text(&query, 1));
+    }
+    *hash = sha256_of(text_string(&lines), lines.length);
+    text_free(&lines);
+    return query_finish(&query, error);
+}
+
 bool results_read_identity(Store *results, SweepIdentity *identity, bool *found, Error *error) {
     Query query =
-        sql_query(results, "SELECT design_sha256, rules_sha256, data_sha256, version FROM sweep",
-                  SQL_NO_ARGS);
+        sql_query(results, "SELECT design_sha256, rules_sha256, version FROM sweep", SQL_NO_ARGS);
     *found = query_next(&query);
     if (*found) {
         snprintf(identity->design.hex, sizeof identity->design.hex, "%s", query_text(&query, 0));
         snprintf(identity->rules.hex, sizeof identity->rules.hex, "%s", query_text(&query, 1));
-        snprintf(identity->data.hex, sizeof identity->data.hex, "%s", query_text(&query, 2));
-        snprintf(identity->version, sizeof identity->version, "%s", query_text(&query, 3));
+        snprintf(identity->version, sizeof identity->version, "%s", query_text(&query, 2));
     }
-    return query_finish(&query, error);
+    return query_finish(&query, error) && results_hash_data(results, &identity->data, error);
 }
+
+static const char OTHER_DATA[] = "other data";
 
 const char *identity_difference(const SweepIdentity *one, const SweepIdentity *other) {
     return strcmp(one->version, other->version) != 0         ? "another version of Subtower"
            : strcmp(one->design.hex, other->design.hex) != 0 ? "another spec or seed"
            : strcmp(one->rules.hex, other->rules.hex) != 0   ? "other rules"
-           : strcmp(one->data.hex, other->data.hex) != 0     ? "other data"
+           : strcmp(one->data.hex, other->data.hex) != 0     ? OTHER_DATA
                                                              : NULL;
 }
 
@@ -104,19 +118,41 @@ static bool write_point(Store *results, const SweepPlan *plan, size_t index, Err
     return written;
 }
 
-static bool write_design(Store *results, const SweepPlan *plan, Error *error) {
+static bool write_subjects(Store *results, const SweepPlan *plan, Error *error) {
     bool written = true;
     for (size_t i = 0; written && i < plan->subjects.count; i++) {
         const SubjectSummary *subject = &plan->subjects.items[i];
-        written = sql_run(results, "INSERT INTO sweep_subject VALUES (?,?,?)",
+        written = sql_run(results, "INSERT OR IGNORE INTO sweep_subject VALUES (?,?,?)",
                           SQL_ARGS(sql_text(subject->name), sql_text(subject->sha256.hex),
                                    sql_int(subject->simulated)),
                           error);
     }
+    return written;
+}
+
+static bool write_design(Store *results, const SweepPlan *plan, Error *error) {
+    bool written = write_subjects(results, plan, error);
     for (size_t i = 0; written && i < plan->design.points.count; i++) {
         written = write_point(results, plan, i, error);
     }
     return written;
+}
+
+#define OUTDATED                                                                                   \
+    " WHERE subject NOT IN (SELECT subject FROM sweep_subject)"                                    \
+    " OR point IN (SELECT point FROM sweep_point WHERE baseline);"
+
+/* A sweep that is kept in its study follows it, as a fit does: the runs of changed subjects go, and
+ * so do the baselines', which may have learned from them. New subjects join. */
+static bool follow_study(Store *results, const SweepPlan *plan, SweepIdentity *stored,
+                         Error *error) {
+    return sql_script(results,
+                      "DELETE FROM sweep_subject"
+                      " WHERE (subject, sha256) NOT IN (SELECT name, sha256 FROM subject);"
+                      "DELETE FROM sweep_run" OUTDATED "DELETE FROM sweep_trial" OUTDATED
+                      "UPDATE sweep_shard SET finished = 0",
+                      error) &&
+           write_subjects(results, plan, error) && results_hash_data(results, &stored->data, error);
 }
 
 static bool claim(Store *results, const SweepPlan *plan, Shard shard, Error *error) {
@@ -129,11 +165,16 @@ static bool claim(Store *results, const SweepPlan *plan, Shard shard, Error *err
                      key, &has_shard, error)) {
         return false;
     }
+    if (found && identity_difference(&stored, &plan->identity) == OTHER_DATA &&
+        file_is_same(store_path(results), store_path(plan->study)) &&
+        !follow_study(results, plan, &stored, error)) {
+        return false;
+    }
     const char *difference = found ? identity_difference(&stored, &plan->identity) : NULL;
     if (difference) {
         return error_at(error, ERROR_INPUT, store_path(results), 0, 0,
                         "this holds a sweep made with %s; it was left untouched. "
-                        "Give --out another file",
+                        "Give --out another file, or use 'subtower remove --sweep'",
                         difference);
     }
     if (found && !has_shard && shard.count > 1) {
@@ -262,4 +303,37 @@ bool results_describe_gaps(Store *results, Text *out, Error *error) {
     }
     text_free(&numbers);
     return query_finish(&finished, error);
+}
+
+const char *const SWEEP_TABLE_NAMES[] = {"sweep",     "sweep_subject", "sweep_point", "sweep_value",
+                                         "sweep_run", "sweep_trial",   "sweep_shard", NULL};
+
+bool results_remove(Store *results, Error *error) {
+    int64_t found = 0;
+    bool removed =
+        sql_get_int(results, "SELECT count(*) FROM sweep", SQL_NO_ARGS, &found, error) &&
+        (found || error_at(error, ERROR_INPUT, store_path(results), 0, 0, "this holds no sweep"));
+    for (const char *const *table = SWEEP_TABLE_NAMES; removed && *table; table++) {
+        char *sql = string_format("DELETE FROM %s", *table);
+        removed = sql_script(results, sql, error);
+        free(sql);
+    }
+    return removed;
+}
+
+bool results_count_stale(Store *results, Store *study, size_t *stale, Error *error) {
+    enum { ABSENT, CHANGED, SAME };
+    size_t counts[SAME + 1] = {0};
+    Query swept = sql_query(results, "SELECT subject, sha256 FROM sweep_subject", SQL_NO_ARGS);
+    bool counted = true;
+    while (counted && query_next(&swept)) {
+        int64_t state = ABSENT;
+        counted =
+            sql_get_int(study, "SELECT 1 + (sha256 = ?2) FROM subject WHERE name = ?1",
+                        SQL_ARGS(sql_text(query_text(&swept, 0)), sql_text(query_text(&swept, 1))),
+                        &state, error);
+        counts[state]++;
+    }
+    *stale = counts[CHANGED] + counts[SAME] > 0 ? counts[CHANGED] + counts[ABSENT] : 0;
+    return query_finish(&swept, counted ? error : NULL) && counted;
 }

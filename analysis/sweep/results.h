@@ -16,6 +16,7 @@ typedef struct {
 bool shard_parse(const char *text, Shard *shard, Error *error);
 
 /* `found` says whether the store holds a sweep. */
+bool results_hash_data(Store *results, Sha256 *hash, Error *error);
 bool results_read_identity(Store *results, SweepIdentity *identity, bool *found, Error *error);
 
 /* Null if they are the same; otherwise a phrase such as "other data". */
@@ -44,5 +45,15 @@ bool results_read_cell(Store *results, const SweepPlan *plan, size_t cell, bool 
 /* Adds what keeps the results from being whole, such as "shards 2 and 5-7 of 8 are missing or
  * unfinished"; nothing if they are whole. */
 bool results_describe_gaps(Store *results, Text *out, Error *error);
+
+/* Parents first; the list ends with null. */
+extern const char *const SWEEP_TABLE_NAMES[];
+
+/* Takes the sweep out of the store, inside a transaction. Fails if there is none. */
+bool results_remove(Store *results, Error *error);
+
+/* Counts the sweep's subjects whose protocols have since been changed in `study`, or removed from
+ * it. It is 0 if the study has none of them, and so is some other study. */
+bool results_count_stale(Store *results, Store *study, size_t *stale, Error *error);
 
 #endif

@@ -7,16 +7,15 @@
 
 static bool load_header(Store *results, SweepSummary *summary, Error *error) {
     const char **texts[] = {
-        &summary->title,         &summary->design,       &summary->seed,
-        &summary->command,       &summary->credit,       &summary->version,
-        &summary->design_sha256, &summary->rules_sha256, &summary->data_sha256,
-        &summary->heat_map[0],   &summary->heat_map[1],  &summary->target_measure,
-        &summary->first_failure,
+        &summary->title,         &summary->design,         &summary->seed,
+        &summary->command,       &summary->credit,         &summary->version,
+        &summary->design_sha256, &summary->rules_sha256,   &summary->heat_map[0],
+        &summary->heat_map[1],   &summary->target_measure, &summary->first_failure,
     };
     Query query = sql_query(
         results,
         "SELECT title, design, seed, command, credit, version, design_sha256, rules_sha256,"
-        " data_sha256, heat_map_x, heat_map_y, target_measure,"
+        " heat_map_x, heat_map_y, target_measure,"
         " (SELECT trim(model || ' ' || settings) || ': ' || error FROM sweep_run"
         "  JOIN sweep_point USING (point) WHERE error IS NOT NULL"
         "  ORDER BY point, subject, replicate LIMIT 1),"
@@ -84,7 +83,8 @@ static bool load_points(Store *results, SweepSummary *summary, Error *error) {
     Query row = sql_query(results, "SELECT * FROM sweep_points ORDER BY point", SQL_NO_ARGS);
     bool loaded = true;
     while (loaded && query_next(&row)) {
-        bool complete = (size_t)query_int(&row, SUBJECTS) == summary->subject_count;
+        bool complete = summary->subject_count > 0 &&
+                        (size_t)query_int(&row, SUBJECTS) == summary->subject_count;
         summary->point_count++;
         summary->points_left_out += !complete;
         summary->run_count += (size_t)query_int(&row, RUNS);
@@ -97,8 +97,11 @@ static bool load_points(Store *results, SweepSummary *summary, Error *error) {
 bool sweep_summary_load(Store *results, SweepSummary *summary, Error *error) {
     *summary = (SweepSummary){0};
     Text gaps = {0};
-    bool loaded = load_header(results, summary, error) && load_points(results, summary, error) &&
-                  results_describe_gaps(results, &gaps, error);
+    Sha256 data = {0};
+    bool loaded =
+        load_header(results, summary, error) && results_hash_data(results, &data, error) &&
+        load_points(results, summary, error) && results_describe_gaps(results, &gaps, error);
+    summary->data_sha256 = arena_string(&summary->arena, data.hex);
     summary->gaps = arena_take_text(&summary->arena, &gaps);
     return loaded;
 }

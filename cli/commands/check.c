@@ -1,5 +1,6 @@
 /* subtower check: is a database sound? */
 #include "protocols/store/check.h"
+#include "analysis/sweep/results.h"
 #include "cli/command.h"
 #include "protocols/words.h"
 
@@ -18,18 +19,35 @@ static void print_verdict(const StoreCheck *check) {
         printf("%zu stored fit%s stale; run 'subtower fit' again.\n", check->stale_fits,
                check->stale_fits == 1 ? " is" : "s are");
     }
+    if (check->stale_in_sweep > 0) {
+        printf("The sweep is stale for %zu subject%s; run 'subtower sweep' again.\n",
+               check->stale_in_sweep, plural_ending(check->stale_in_sweep));
+    }
+}
+
+static bool check_sweep(const char *path, Store *study, StoreCheck *check, Error *error) {
+    Store *results = store_open(path, STORE_READ, error);
+    bool checked = results && results_count_stale(results, study, &check->stale_in_sweep, error);
+    store_close(results);
+    return checked;
 }
 
 static int run(Call *call) {
-    const char *database = NULL;
-    const Option options[] = {{"db", OPTION_STRING, &database, "DB", "the database", true}, {0}};
+    const char *database = NULL, *sweep = NULL;
+    const Option options[] = {
+        {"db", OPTION_STRING, &database, "DB", "the database", true},
+        {"sweep", OPTION_STRING, &sweep, "RESULTS.db", "also see whether this sweep of it is stale",
+         false},
+        {0},
+    };
     if (!call_parse(call, options, 0, 0)) {
         return call->status;
     }
     Error error;
     StoreCheck check = {0};
     Store *store = store_open(database, STORE_READ, &error);
-    bool finished = store && store_check(store, &check, &error);
+    bool finished = store && store_check(store, &check, &error) &&
+                    (!sweep || check_sweep(sweep, store, &check, &error));
     store_close(store);
     fputs(text_string(&check.faults), stdout);
     text_free(&check.faults);
@@ -43,8 +61,8 @@ static int run(Call *call) {
 const Command check_command = {
     .name = "check",
     .group = GROUP_PROTOCOLS,
-    .summary = "Check a database for damage, changed data and stale fits",
-    .usage = "--db DB",
+    .summary = "Check a database for damage, changed data and stale results",
+    .usage = "--db DB [--sweep RESULTS.db]",
     .details = "To check files without storing them, use 'subtower import --dry-run'.",
     .example = "subtower check --db study.db",
     .run = run,

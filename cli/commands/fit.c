@@ -13,7 +13,7 @@ typedef struct {
     OptionList models, subjects, assignments;
     uint64_t seed;
     int jobs;
-    bool json, estimate;
+    bool json, estimate, no_store;
     ScoreDetail detail;
 } FitOptions;
 
@@ -42,7 +42,8 @@ static bool prepare(const FitOptions *options, FitWork *work, Error *error) {
     Text dropped = {0};
     bool prepared =
         choose_models(options, &work->lineup, error) &&
-        (work->store = store_open(options->database, STORE_WRITE, error)) &&
+        (work->store =
+             store_open(options->database, options->no_store ? STORE_READ : STORE_WRITE, error)) &&
         study_choose_subjects(work->store, options->subjects.items, options->subjects.count,
                               &work->subjects, error) &&
         study_keep_players(work->store, &work->subjects, &work->lineup, &dropped, error);
@@ -54,13 +55,14 @@ static bool prepare(const FitOptions *options, FitWork *work, Error *error) {
                         output_file_open_draft(&work->moves, options->moves_path, error));
 }
 
-/* Ctrl-C is left to end the program at once: until its last moment a fit changes nothing. */
+/* Ctrl-C is left to end the program at once: each model is stored whole or not at all. */
 static bool fit_and_store(const FitOptions *options, FitWork *work, Error *error) {
     ProgressBar bar;
     progress_bar_start(&bar, "Replaying moves");
     StudyRequest request = {.lineup = &work->lineup,
                             .subjects = &work->subjects,
                             .keep_other_subjects = options->subjects.count > 0,
+                            .leave_store_alone = options->no_store,
                             .seed = options->seed,
                             .threads = options->jobs,
                             .estimator = options->estimate ? estimate_subject : NULL,
@@ -69,6 +71,10 @@ static bool fit_and_store(const FitOptions *options, FitWork *work, Error *error
     bool fitted = study_fit(work->store, &request, &work->board, error);
     progress_bar_finish(&bar);
     for (size_t i = 0; fitted && i < work->board.count; i++) {
+        if (work->board.models[i].resumed) {
+            fprintf(stderr, "%s was stored by a fit that stopped, and was not replayed again.\n",
+                    work->board.models[i].fit.label);
+        }
         if (work->board.models[i].displaced_others) {
             fprintf(stderr,
                     "The stored fit of %s had other rules, seed or version, so its other subjects "
@@ -129,6 +135,7 @@ static int run(Call *call) {
         {"json", OPTION_FLAG, &options.json, NULL, "print JSON instead of the table", false},
         {"moves", OPTION_STRING, &options.moves_path, "FILE",
          "write each prediction as CSV; - for standard output", false},
+        {"no-store", OPTION_FLAG, &options.no_store, NULL, "leave the database as it is", false},
         {"seed", OPTION_SEED, &options.seed, "N", "for chance choices (default 1989)", false},
         {"jobs", OPTION_COUNT, &options.jobs, "N", "threads (default: one for each core)", false},
         {0},
@@ -164,7 +171,8 @@ const Command fit_command = {
         "The baselines are random, no-repeat, optimal and no-repeat-closest; and, cross-validated\n"
         "over subjects, look-up and (for times) first-move. 'all' is every bundled model that\n"
         "plays the task and is not of one particular person, and the baselines.\n"
-        "A fit replaces the stored one of the same model and settings.",
+        "A fit replaces the stored one of the same model and settings. Each model is stored as\n"
+        "it finishes; after a stop, the same command goes on from there.",
     .example = "subtower fit --db study.db --model ruiz-newell\n"
                "subtower fit --db study.db --model all --moves predictions.csv\n"
                "subtower fit --db study.db --model mine/mine.json --subject p01 --json",

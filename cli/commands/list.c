@@ -48,6 +48,17 @@ static const Section SUBJECTS = {
                    "AS fits FROM subjects" OF_SUBJECT,
 };
 
+#define FITS_OF_SUBJECT                                                                            \
+    " WHERE ?1 IS NULL OR model IN (SELECT model FROM subject_fits WHERE subject = ?1)"
+
+static const Section FITS = {
+    .key = "fits",
+    .heading = "Fits",
+    .for_json = "SELECT * FROM fits" FITS_OF_SUBJECT,
+    .for_reading = "SELECT model AS label, subjects, moves, iif(stale, 'stale', '') AS state FROM "
+                   "fits" FITS_OF_SUBJECT,
+};
+
 static const Section TRIALS = {
     .key = "trials",
     .heading = "Trials",
@@ -121,7 +132,7 @@ static bool list(Store *store, const char *subject, bool json, Error *error) {
     bool listed = store_list_subjects(store, subject, &subjects, error) &&
                   store_has_designs(store, &designed, error);
     const Section *sections[] = {&DATASETS, designed ? &DESIGNS : NULL, &SUBJECTS,
-                                 subject ? &TRIALS : NULL};
+                                 subject ? &TRIALS : &FITS};
     subject_list_free(&subjects);
     cJSON *document = cJSON_CreateObject();
     for (size_t i = 0; listed && i < COUNT_OF(sections); i++) {
@@ -162,7 +173,7 @@ static int run(Call *call) {
 const Command list_command = {
     .name = "list",
     .group = GROUP_PROTOCOLS,
-    .summary = "List the stored data sets, designs, subjects and trials",
+    .summary = "List the stored data sets, designs, subjects, trials and fits",
     .usage = "--db DB [--subject ID] [--json]",
     .example = "subtower list --db study.db\n"
                "subtower list --db study.db --subject p01",

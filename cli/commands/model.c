@@ -1,5 +1,6 @@
 #include "models/model.h"
 #include "analysis/fit/shell_word.h"
+#include "analysis/fit/store.h"
 #include "base/suggest.h"
 #include "cli/command.h"
 #include "protocols/words.h"
@@ -111,10 +112,46 @@ static void tell_of_copy(const ModelInfo *info, const char *name, const char *di
     text_free(&word);
 }
 
+static bool require_empty(const char *directory, Error *error) {
+    return !has_files(directory) ||
+           error_set(error, ERROR_INPUT, "%s already holds files; name a new or empty folder",
+                     directory);
+}
+
+static bool copy_fitted(const char *database, const char *label, const char *directory,
+                        Error *error) {
+    Store *store = require_empty(directory, error) ? store_open(database, STORE_READ, error) : NULL;
+    Arena arena = {0};
+    size_t count = 0;
+    const ModelSource *files = store ? fit_load_files(store, label, &arena, &count, error) : NULL;
+    bool copied =
+        files &&
+        (count > 0 || error_at(error, ERROR_INPUT, database, 0, 0,
+                               "no rules are stored for a fit '%s'; 'subtower list' shows the fits",
+                               words_excerpt(label).text));
+    const char **paths = copied ? model_source_paths(files, count, &arena) : NULL;
+    Folder folder = {0};
+    for (size_t i = 0; copied && i < count; i++) {
+        Text contents = {0};
+        if (paths[i]) {
+            text_add_bytes(&contents, files[i].text, files[i].length);
+            folder_add(&folder, &contents, "%s", paths[i]);
+        }
+    }
+    copied = copied && folder_write(&folder, directory, "model", NULL, error);
+    if (copied) {
+        fprintf(stderr, "Copied the files as they were fitted. The manifest is %s/%s\n", directory,
+                paths[0]);
+    }
+    folder_free(&folder);
+    arena_free(&arena);
+    store_close(store);
+    return copied;
+}
+
 static bool copy_model(const ModelInfo *info, const char *directory, Error *error) {
-    if (has_files(directory)) {
-        return error_set(error, ERROR_INPUT, "%s already holds files; name a new or empty folder",
-                         directory);
+    if (!require_empty(directory, error)) {
+        return false;
     }
     char *name = name_of_copy(info->name, directory);
     Folder folder = {0};
@@ -160,7 +197,12 @@ static int reject_action(const Call *call, const char *typed) {
 }
 
 static int run(Call *call) {
-    const Option table[] = {{0}};
+    const char *database = NULL;
+    const Option table[] = {
+        {"db", OPTION_STRING, &database, "DB", "copy the files of a fit, given by its label",
+         false},
+        {0},
+    };
     if (!call_parse(call, table, 0, 3)) {
         return call->status;
     }
@@ -168,7 +210,12 @@ static int run(Call *call) {
     size_t count = call->operands.count;
     Error error;
     bool done = false;
-    if (count == 0 || (count == 1 && strcmp(words[0], "list") == 0)) {
+    if (database) {
+        if (count != 3 || strcmp(words[0], "copy") != 0) {
+            return call_misused(call, "--db goes with copy LABEL FOLDER");
+        }
+        done = copy_fitted(database, words[1], words[2], &error);
+    } else if (count == 0 || (count == 1 && strcmp(words[0], "list") == 0)) {
         done = list_models(&error);
     } else if (count == 2 && strcmp(words[0], "show") == 0) {
         done = show_or_copy(words[1], NULL, &error);
@@ -184,7 +231,7 @@ const Command model_command = {
     .name = "model",
     .group = GROUP_MODELS,
     .summary = "List the models, show one's parameters, or copy one for editing",
-    .usage = "list | show MODEL | copy MODEL FOLDER",
+    .usage = "list | show MODEL | copy MODEL FOLDER [--db DB]",
     .details =
         "A copy is an ordinary manifest, " FOLDER_MANIFEST ", with its rule files. Give its\n"
         "folder wherever a model is asked for. 'show' also checks a model of your own.",

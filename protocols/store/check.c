@@ -66,7 +66,7 @@ static bool check_subject(Store *store, const Query *row, StoreCheck *check, Err
 }
 
 static bool check_everything(Store *store, StoreCheck *check, Error *error) {
-    int64_t stale = 0;
+    int64_t stale = 0, swept = 0;
     bool checked =
         add_faults(store,
                    "SELECT 'the file is damaged: ' || integrity_check "
@@ -77,7 +77,12 @@ static bool check_everything(Store *store, StoreCheck *check, Error *error) {
                    "FROM pragma_foreign_key_check",
                    check, error) &&
         sql_get_int(store, "SELECT count(*) FROM subject_fits WHERE stale", SQL_NO_ARGS, &stale,
-                    error);
+                    error) &&
+        sql_get_int(store,
+                    "SELECT count(*) FROM sweep_subject WHERE EXISTS (SELECT 1 FROM subject)"
+                    " AND (subject, sha256) NOT IN (SELECT name, sha256 FROM subject)",
+                    SQL_NO_ARGS, &swept, error);
+    check->stale_in_sweep = (size_t)swept;
     check->stale_fits = (size_t)stale;
     Query subjects =
         sql_query(store, "SELECT id, name, sha256 FROM subject ORDER BY name", SQL_NO_ARGS);

@@ -7,6 +7,7 @@
 typedef struct {
     size_t subjects, trials, moves; /* that were replayed */
     size_t stale_fits;              /* counted by model and subject; no fault */
+    size_t stale_in_sweep;          /* subjects of a sweep that is kept here; no fault */
     size_t fault_count;
     Text faults; /* a line for each, safe to print */
 } StoreCheck;

@@ -140,6 +140,18 @@ bool sql_get_int(Store *store, const char *sql, SqlArguments arguments, int64_t 
     return query_finish(&query, error);
 }
 
+bool sql_add_columns(Store *store, const char *schema, const char *table, int first, Text *out,
+                     Error *error) {
+    Query columns = sql_query(store,
+                              "SELECT printf('\"%w\"', name) FROM pragma_table_info(?, ?)"
+                              " WHERE cid >= ? ORDER BY cid",
+                              SQL_ARGS(sql_text(table), sql_text(schema), sql_int(first)));
+    for (const char *comma = ""; query_next(&columns); comma = ", ") {
+        text_addf(out, "%s%s", comma, query_text(&columns, 0));
+    }
+    return query_finish(&columns, error);
+}
+
 int64_t sql_last_id(const Store *store) {
     return sqlite3_last_insert_rowid(store->connection);
 }

@@ -59,6 +59,10 @@ bool sql_script(Store *store, const char *sql, Error *error);
 bool sql_get_int(Store *store, const char *sql, SqlArguments arguments, int64_t *value,
                  Error *error);
 
+/* Adds the quoted names of a table's columns, from the one numbered `first`, between commas. */
+bool sql_add_columns(Store *store, const char *schema, const char *table, int first, Text *out,
+                     Error *error);
+
 /* The rowid that the latest INSERT made. */
 int64_t sql_last_id(const Store *store);
 

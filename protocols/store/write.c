@@ -205,13 +205,27 @@ static bool remake_moves_view(Store *store, Error *error) {
     return remade;
 }
 
+#define LEAVING "(SELECT name FROM subject WHERE id NOT IN (SELECT subject_id FROM trial))"
+
+/* Nothing that was computed from a subject outlasts them. A baseline that has a hash has learned
+ * from every subject. */
+static bool forget_results(Store *store, Error *error) {
+    return sql_script(store,
+                      "DELETE FROM fit WHERE baseline AND rules_sha256 <> '' AND EXISTS " LEAVING
+                      ";"
+                      "DELETE FROM fit_subject WHERE subject IN " LEAVING ";"
+                      "DELETE FROM sweep_run WHERE subject IN " LEAVING ";"
+                      "DELETE FROM sweep_trial WHERE subject IN " LEAVING ";"
+                      "DELETE FROM sweep_subject WHERE subject IN " LEAVING,
+                      error);
+}
+
 bool store_settle(Store *store, size_t *stale_subjects, Error *error) {
     int64_t stale = 0;
     bool settled =
+        forget_results(store, error) &&
         sql_script(
             store,
-            "DELETE FROM fit_subject WHERE subject IN\n"
-            "  (SELECT name FROM subject WHERE id NOT IN (SELECT subject_id FROM trial));\n"
             "DELETE FROM subject WHERE id NOT IN (SELECT subject_id FROM trial);\n"
             "DELETE FROM design WHERE id NOT IN (SELECT design_id FROM trial WHERE design_id);\n"
             "DELETE FROM dataset WHERE id NOT IN (SELECT dataset_id FROM trial);",

@@ -113,7 +113,7 @@ static bool compute(Report *report, Error *error) {
     return report->learning != NULL;
 }
 
-static const char *stamp_for(bool simulated, bool stale) {
+const char *stamp_for(bool simulated, bool stale) {
     return stale       ? (simulated ? SIMULATED_STAMP "; out of date" : "Out of date")
            : simulated ? SIMULATED_STAMP
                        : NULL;
@@ -313,7 +313,8 @@ static bool write_sweep(const Report *report, Error *error) {
         request->database && request->sweep ? store_open(request->sweep, STORE_READ, error) : NULL;
     Store *store = request->database && request->sweep ? own : report->store;
     bool found = false;
-    bool ok = store && report_add_sweep(report->document, store, request->credit, &found, error);
+    bool ok =
+        store && report_add_sweep(report->document, store, report->store, request, &found, error);
     if (ok && !found && request->sweep) {
         ok = error_at(error, ERROR_INPUT, request->sweep, 0, 0,
                       "it holds no sweep; make one with 'subtower sweep'");

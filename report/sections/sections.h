@@ -13,6 +13,9 @@
 
 #define PAPER_TITLE "Tower-noticing triggers strategy-change in the Tower of Hanoi: A Soar model"
 #define SIMULATED_STAMP "Simulated data"
+
+/* For tables and figures; null if neither holds. */
+const char *stamp_for(bool simulated, bool stale);
 #define CURVES_CITATION                                                                            \
     "Heathcote, A., Brown, S., & Mewhort, D. J. K. (2000). The power law repealed: The case for "  \
     "an exponential law of practice. " ITALIC("Psychonomic Bulletin & Review") ", " ITALIC(        \

@@ -1,6 +1,7 @@
 #include "report/sections/sweep_section.h"
 
 #include "analysis/fit/shell_word.h"
+#include "analysis/sweep/results.h"
 #include "models/parameters.h"
 #include "report/sections/sections.h"
 #include "report/sections/sweep_levels.h"
@@ -327,8 +328,19 @@ static void add_section(Document *document, const SweepSummary *sweep, const cha
     add_provenance(document, sweep, path);
 }
 
-bool report_add_sweep(Document *document, Store *results, const char *credit, bool *found,
-                      Error *error) {
+bool report_add_sweep(Document *document, Store *results, Store *study,
+                      const ReportRequest *request, bool *found, Error *error) {
+    size_t stale = 0;
+    if (!results_count_stale(results, study, &stale, error)) {
+        return false;
+    }
+    if (stale > 0 && !request->allow_stale) {
+        return error_at(error, ERROR_INPUT, store_path(results), 0, 0,
+                        "the sweep is stale: %zu of its subjects %s been changed or removed; sweep "
+                        "again, or pass --allow-stale to report the old results",
+                        stale, stale == 1 ? "has" : "have");
+    }
+    const char *credit = request->credit;
     SweepSummary sweep;
     bool loaded = sweep_summary_load(results, &sweep, error) &&
                   sweep_summary_add_trials(results, &sweep, error);
@@ -339,7 +351,7 @@ bool report_add_sweep(Document *document, Store *results, const char *credit, bo
         const char *line = length ? arena_format(&sweep.arena, "Data: %s%s", source,
                                                  source[length - 1] == '.' ? "" : ".")
                                   : NULL;
-        document_set_stamp(document, sweep.simulated ? SIMULATED_STAMP : NULL);
+        document_set_stamp(document, stamp_for(sweep.simulated, stale > 0));
         document_set_credit(document, line);
         add_section(document, &sweep, store_path(results));
     }

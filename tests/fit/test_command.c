@@ -203,3 +203,13 @@ TEST(a_rule_models_ties_earn_their_expected_credit_and_bits) {
     CU_ASSERT(number(optimal, "no_chance") == 5 && number(optimal, "bits_with_errors") > 0);
     cJSON_Delete(root);
 }
+
+TEST(moves_carries_the_protocols_further_columns_and_words) {
+    test_write_file("in.csv",
+                    "subject,trial,move,start,goal,disk,from,to,time_ms,phase,cycles,utterance\n"
+                    "p,1,1,A,C,1,A,B,900,,7,hm\np,1,2,A,C,1,B,C,800,test,,\n");
+    const char *out = test_shell("subtower import in.csv --db s.db >&2;"
+                                 "subtower fit --db s.db --model optimal --moves - | cut -d, -f29-")
+                          .out;
+    ASSERT_STRING(out, "utterance,data_cycles,phase\nhm,7,\n,,test\n");
+}

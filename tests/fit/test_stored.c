@@ -109,7 +109,7 @@ TEST(a_fit_goes_stale_when_its_protocol_changes) {
     fits_free(&fits);
 }
 
-TEST(a_failed_fit_stores_nothing_and_leaves_earlier_output_alone) {
+TEST(a_failed_fit_stores_the_finished_models_and_leaves_earlier_output_alone) {
     set_up_study();
     test_write_file("moves.csv", "earlier");
     Outcome outcome = test_shell(
@@ -118,8 +118,63 @@ TEST(a_failed_fit_stores_nothing_and_leaves_earlier_output_alone) {
     ASSERT_CONTAINS(outcome.err, "subject p1, trial 1");
     ASSERT_STRING(test_read_file("moves.csv"), "earlier");
     Fits fits = load_fits();
-    ASSERT_INT(fits.count, 0);
+    CU_ASSERT(fits.count == 1 && fits.items[0].baseline);
     fits_free(&fits);
+}
+
+TEST(a_stopped_fit_goes_on_from_the_models_that_it_stored) {
+    const char *fit =
+        "subtower fit --db study.db --model adaptive,coin.json --json --moves m.csv %s";
+    set_up_study();
+    const char *afresh = test_shell(fit, "--no-store").out, *moves = test_read_file("m.csv");
+    ASSERT_CONTAINS(test_shell("subtower list --db study.db").out, "Fits: none");
+    ASSERT_INT(test_shell(fit, "--set mood=broken").status, 1);
+    Outcome resumed = test_shell(fit, "");
+    ASSERT_CONTAINS(resumed.err, "adaptive was stored by a fit that stopped");
+    ASSERT_STRING(resumed.out, afresh);
+    ASSERT_STRING(test_read_file("m.csv"), moves);
+    ASSERT_STRING(test_shell(fit, "").err, "");
+    ASSERT_INT(test_shell(fit, "--set mood=broken").status, 1);
+    ASSERT_STRING(test_shell(fit, "--seed 2").err, "");
+}
+
+TEST(the_store_keeps_a_models_files_and_gives_them_back) {
+    set_up_study();
+    test_shell("mkdir m; sed 's,coin.soar,../coin.soar,' coin.json > m/a.json; cp coin.soar kept");
+    run("--model m/a.json --set effort=5");
+    Outcome outcome =
+        test_shell("rm -r m coin.soar; subtower model copy 'coin (effort=5)' out --db study.db"
+                   " && cmp kept out/coin.soar && subtower model show out/model/a.json");
+    ASSERT_INT(outcome.status, 0);
+    Fits fits = load_fits();
+    Store *store = store_open("study.db", STORE_READ, NULL);
+    Predictor predictor;
+    REQUIRE(store && fits.count == 1 && fit_open_predictor(store, fits.items, &predictor, NULL));
+    Text hash = {0};
+    predictor_print_rules_hash(&predictor, &hash);
+    ASSERT_STRING(hash.bytes, fits.items[0].rules_sha256);
+    ASSERT_NEAR(predictor.settings.values[1], 5, 0);
+    text_free(&hash);
+    predictor_close(&predictor);
+    store_close(store);
+    fits_free(&fits);
+}
+
+TEST(fits_are_removed_by_label_by_model_or_all) {
+    const char *remove = "subtower remove --db study.db %s";
+    set_up_study();
+    run("--model coin.json,random,look-up,optimal");
+    run("--model coin.json --set effort=1");
+    run("--model coin.json --set effort=2");
+    ASSERT_CONTAINS(test_shell(remove, "--fit all --dry-run").out, "would remove 6 fits");
+    ASSERT_CONTAINS(test_shell(remove, "--fit coin --fit none").err, "no fit of 'none'");
+    ASSERT_INT(test_shell(remove, "--fit coin --subject p1").status, 2);
+    ASSERT_STRING(test_shell(remove, "--fit coin").out, "Removed 1 fit.\n");
+    ASSERT_STRING(test_shell(remove, "--model coin").out, "Removed 2 fits.\n");
+    ASSERT_CONTAINS(test_shell(remove, "--subject p2").out,
+                    "1 cross-validated baseline had learned");
+    ASSERT_STRING(test_shell(remove, "--fit all").out, "Removed 2 fits.\n");
+    ASSERT_CONTAINS(test_shell("subtower check --db study.db").out, "ok: 1 subject, 2 trials");
 }
 
 static bool count_moves(const Predictor *predictor, const Protocol *protocol, uint64_t seed,

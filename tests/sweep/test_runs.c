@@ -230,3 +230,32 @@ TEST(the_report_has_the_range_of_predictions_and_a_heat_map) {
     ASSERT_CONTAINS(test_read_file("report/figures/sweep-heat-map-coin.svg"), "effort");
     ASSERT_CONTAINS(test_read_file("report/tables/sweep-points.csv"), "effort=2000 idle=2");
 }
+
+TEST(a_sweep_goes_stale_and_loses_a_removed_subject_as_a_fit_does) {
+    const char *report = "subtower report --db study.db --out r --resamples 100 %s";
+    set_up(SPEC);
+    test_shell("subtower fit --db study.db --model coin.json");
+    sweep("--out apart.db");
+    sweep("--out study.db");
+    test_shell("subtower remove --db study.db --subject p1 --trial 2;"
+               "subtower fit --db study.db --model coin.json");
+    ASSERT_CONTAINS(test_shell("subtower check --db study.db").out,
+                    "sweep is stale for 1 subject;");
+    ASSERT_CONTAINS(test_shell(report, "").err, "the sweep is stale");
+    Outcome again = sweep("--out study.db --json");
+    ASSERT_CONTAINS(again.err, "Runs made: 8. Found in study.db already: 4.");
+    ASSERT_STRING(again.out, sweep("--out fresh.db --json").out);
+
+    test_shell("subtower remove --db study.db --subject p1");
+    ASSERT_STRING(rows("study.db",
+                       "SELECT subject FROM sweep_run UNION SELECT subject FROM sweep_trial"
+                       " UNION SELECT subject FROM sweep_subject",
+                       1),
+                  "p2\n");
+    ASSERT_CONTAINS(sweep("--out study.db").err, "Runs made: 0.");
+    ASSERT_CONTAINS(test_shell("subtower check --db study.db --sweep apart.db").out, "is stale");
+    ASSERT_CONTAINS(test_shell(report, "--sweep apart.db").err, "the sweep is stale");
+    ASSERT_INT(test_shell(report, "--sweep apart.db --allow-stale").status, 0);
+    ASSERT_INT(test_shell("subtower remove --db study.db --sweep").status, 0);
+    ASSERT_STRING(rows("study.db", "SELECT count(*) FROM sweep_points", 1), "0\n");
+}
