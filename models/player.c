@@ -8,6 +8,7 @@
 #include "models/goal_stack.h"
 #include "models/model_internal.h"
 #include "models/output_link.h"
+#include "models/reasons.h"
 
 #include <math.h>
 
@@ -28,6 +29,7 @@ typedef struct {
     Text rule, written, emitted;
     TimeSpent spent[MAX_TIMED_OPERATORS];
     Lines goals, learned;
+    Reasons reasons;
     Arena lines;
     bool failed;
     Error failure;
@@ -110,8 +112,12 @@ static void notify(void *context, const Event *event) {
         ARRAY_PUSH(turn->learned, arena_string(&turn->lines, name));
     } else if (event->kind == EVENT_WRITE) {
         text_add(&turn->written, turn->written.length < MAX_WRITTEN_BYTES ? event->text : "");
-    } else {
+    } else if (event->kind != EVENT_FIRING) {
         note_decision(player, event);
+    }
+    if (player->options.explain &&
+        (event->kind == EVENT_FIRING || event->kind == EVENT_OPERATOR_SELECTED)) {
+        reasons_hear(&turn->reasons, player->agent, &player->link, event);
     }
 }
 
@@ -155,7 +161,7 @@ static size_t choose(void *context, uint32_t depth, const Candidate *candidates,
 static void start_listening(Player *player) {
     uint32_t always =
         EVENT_BIT(EVENT_ERROR) | EVENT_BIT(EVENT_OPERATOR_SELECTED) | EVENT_BIT(EVENT_IMPASSE);
-    uint32_t explaining = EVENT_BIT(EVENT_CHUNK) | EVENT_BIT(EVENT_WRITE);
+    uint32_t explaining = EVENT_BIT(EVENT_CHUNK) | EVENT_BIT(EVENT_WRITE) | EVENT_BIT(EVENT_FIRING);
     player->listener = (Listener){.context = player,
                                   .events = always | (player->options.explain ? explaining : 0),
                                   .notify = notify,
@@ -203,6 +209,7 @@ Player *player_clone(const Player *player) {
     turn->rule = copy_text(&turn->rule);
     turn->written = copy_text(&turn->written);
     turn->emitted = copy_text(&turn->emitted);
+    reasons_unshare(&turn->reasons);
     turn->lines = (Arena){0};
     unshare_lines(&turn->goals, &turn->lines);
     unshare_lines(&turn->learned, &turn->lines);
@@ -222,6 +229,7 @@ void player_free(Player *player) {
     text_free(&turn->rule);
     text_free(&turn->written);
     text_free(&turn->emitted);
+    reasons_free(&turn->reasons);
     arena_free(&turn->lines);
     free(player);
 }
@@ -330,6 +338,7 @@ static void open_turn(Player *player, const LastMove *last) {
     turn->candidates.count = turn->goals.count = turn->learned.count = 0;
     text_truncate(&turn->rule, 0);
     text_truncate(&turn->written, 0);
+    reasons_clear(&turn->reasons);
     arena_reset(&turn->lines);
 }
 
@@ -476,6 +485,9 @@ static void accept_move(Player *player, Symbol id, const MoveCommand *command,
         turn->candidates.count = 0;
         move_distribution_add(&turn->candidates, NULL, &move, UNTAPED(1));
     }
+    if (player->options.explain) {
+        reasons_conclude(&turn->reasons, player->agent, &player->link, id, &move);
+    }
     turn->command = id;
     turn->result.ending = ENDED_WITH_MOVE;
     turn->result.move = move;
@@ -561,6 +573,7 @@ static Deliberation describe(const Turn *turn) {
     }
     result.rule = result.ending == ENDED_WITH_MOVE ? text_string(&turn->rule) : "";
     result.spent = turn->spent;
+    result.reasons = result.ending == ENDED_WITH_MOVE ? text_string(&turn->reasons.json) : "";
     result.written = text_string(&turn->written);
     result.goals = turn->goals.items;
     result.goal_count = (int)turn->goals.count;

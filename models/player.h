@@ -113,6 +113,7 @@ typedef struct {
     const char *const *learned;
     int learned_count;
     const char *written;
+    const char *reasons; /* likewise, as Reasons.json; null for a baseline */
 } Deliberation;
 
 /* Runs the agent until it issues a legal move or another Ending comes. Calling it again before

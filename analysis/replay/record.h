@@ -30,7 +30,8 @@ typedef struct {
     const char *new_chunks;    /* their names, one a line */
     const char *probabilities; /* a JSON object, from each candidate move to its probability */
     const char *emitted;       /* a JSON object of the values that rules named; empty if none */
-    bool special;              /* a special-case rule made the move, which counts as a miss */
+    const char *reasons; /* a JSON object, from each option to the rules behind it; may be empty */
+    bool special;        /* a special-case rule made the move, which counts as a miss */
 
     /* How they compare. `predicted` is drawn by lot from the likeliest moves, if they tie. */
     bool matched;

@@ -88,6 +88,7 @@ static ReplayMove describe_move(const Session *session, const SessionMove *trace
         .chunks_fired = deliberation->chunks_fired,
         .goal_stack = keep_lines(arena, deliberation->goals, deliberation->goal_count),
         .new_chunks = keep_lines(arena, deliberation->learned, deliberation->learned_count),
+        .reasons = arena_string(arena, deliberation->reasons ? deliberation->reasons : ""),
         .special = deliberation->special_case,
         .matched = traced->matched,
         .credit = deliberation_credit(deliberation, &traced->move),

@@ -73,7 +73,8 @@ static void list_preferences(const Kernel *kernel, const Wme *wme, uint32_t firs
                    (PreferenceInfo){wme->fields[FIELD_ID], wme->fields[FIELD_ATTRIBUTE],
                                     wme->fields[FIELD_VALUE], preference->referent,
                                     preference->kind, preference->o_supported, preference->level,
-                                    instantiation_at(kernel, preference->instantiation)->rule});
+                                    instantiation_at(kernel, preference->instantiation)->rule,
+                                    preference->instantiation});
     }
 }
 

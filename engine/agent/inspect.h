@@ -26,6 +26,7 @@ typedef struct {
     bool o_supported;
     uint32_t depth; /* of the state in which its rule matched */
     RuleId rule;    /* agent_rule answers for it even if it has been excised */
+    uint32_t instantiation;
 } PreferenceInfo;
 
 typedef ARRAY(PreferenceInfo) PreferenceList;

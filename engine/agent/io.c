@@ -111,7 +111,8 @@ WmeInfo agent_wme(const Agent *agent, WmeId wme_id) {
                      wme->fields[FIELD_VALUE],
                      wme->key == SYMBOL_PROPOSED,
                      wme->timetag,
-                     instantiation_at(kernel, maker)->rule};
+                     instantiation_at(kernel, maker)->rule,
+                     maker};
 }
 
 WmeId agent_next_wme(const Agent *agent, Symbol id, WmeId previous) {

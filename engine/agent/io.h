@@ -56,7 +56,8 @@ typedef struct {
     Symbol id, attribute, value;
     bool acceptable; /* ^operator <o> + */
     uint64_t timetag;
-    RuleId rule; /* whose preference supports it; 0 for input and the architecture */
+    RuleId rule;            /* whose preference supports it; 0 for input and the architecture */
+    uint32_t instantiation; /* of that rule, as in its EVENT_FIRING */
 } WmeInfo;
 
 WmeInfo agent_wme(const Agent *agent, WmeId wme);

@@ -55,6 +55,7 @@ typedef struct {
     uint32_t depth; /* 1 for the top state */
     Impasse impasse;
     RuleId rule;
+    uint32_t instantiation; /* of a firing; the number is used again once it is gone */
     WmeId wme;
     const WmeId *wmes;
     size_t wme_count;

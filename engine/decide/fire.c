@@ -170,7 +170,7 @@ uint32_t fire(Kernel *kernel, uint32_t token, uint32_t level, WaveKind kind) {
     ARRAY_PUSH(kernel->work.fired, instantiation);
     count_firing(kernel, id);
     NOTIFY(kernel, EVENT_FIRING, .rule = id, .state = goal_at(kernel, level)->state, .depth = level,
-           .wmes = wmes, .wme_count = rule->positive_count);
+           .instantiation = instantiation, .wmes = wmes, .wme_count = rule->positive_count);
 
     Firing firing = {kernel,        id,    rule,
                      instantiation, level, .bindings = bind_variables(kernel, rule, wmes)};

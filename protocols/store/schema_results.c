@@ -144,6 +144,7 @@ const char RESULT_CHANGES_2[] =
     "ALTER TABLE fit_move ADD COLUMN pace REAL;\n"
     "ALTER TABLE fit_move ADD COLUMN probabilities TEXT NOT NULL DEFAULT '';\n"
     "ALTER TABLE fit_move ADD COLUMN emitted TEXT NOT NULL DEFAULT '';\n"
+    "ALTER TABLE fit_move ADD COLUMN reasons TEXT NOT NULL DEFAULT '';\n"
     "ALTER TABLE fit_subject ADD COLUMN total_bits REAL;\n"
     "ALTER TABLE fit_subject ADD COLUMN total_bits_with_errors REAL;\n"
     "ALTER TABLE fit_trial ADD COLUMN total_bits REAL;\n"
