@@ -1,7 +1,7 @@
 /* What a design means for a trial, and for a participant who has not come yet. */
 #include "protocols/design/design.h"
 
-#include "base/random.h"
+#include "protocols/design/order.h"
 #include "protocols/words.h"
 
 #include <math.h>
@@ -52,7 +52,7 @@ static bool lists(const Criterion *criterion, const char *value) {
     return false;
 }
 
-static bool holds(Where where, const char *subject, const Trial *trial) {
+bool where_holds(Where where, const char *subject, const Trial *trial) {
     Text value = {0};
     bool all = true;
     for (size_t i = 0; all && i < where.count; i++) {
@@ -68,7 +68,7 @@ static TermRule rule_for(const StudyDesign *design, Term term, const char *subje
                          const Trial *trial) {
     for (size_t i = 0; i < design->rules.count; i++) {
         const TermRule *rule = &design->rules.items[i];
-        if (rule->term == term && holds(rule->where, subject, trial)) {
+        if (rule->term == term && where_holds(rule->where, subject, trial)) {
             return *rule;
         }
     }
@@ -96,25 +96,57 @@ bool study_design_apply(const StudyDesign *design, const char *subject, Trial *t
 
 /* ---- Laying out ---- */
 
-/* Fisher and Yates's shuffle, within each run of problems of one block. */
-static void shuffle_blocks(const DesignProblem **problems, size_t count, Random random) {
-    for (size_t i = 1, first = 0; i < count; i++) {
-        first = strcmp(problems[i]->block, problems[first]->block) == 0 ? first : i;
-        size_t other = first + random_below(&random, i - first + 1);
-        const DesignProblem *moved = problems[i];
-        problems[i] = problems[other];
-        problems[other] = moved;
+static bool has_column(const DesignProblem *problem, const char *column) {
+    for (size_t i = 0; i < problem->column_count; i++) {
+        if (strcmp(words_key(problem->columns[i].name).text, words_key(column).text) == 0) {
+            return true;
+        }
     }
+    return false;
 }
 
-static bool add_trial(const StudyDesign *design, const DesignProblem *problem,
+bool study_design_fixes(const StudyDesign *design, const char *column) {
+    for (size_t i = 0; i < design->problems.count; i++) {
+        if (has_column(&design->problems.items[i], column)) {
+            return true;
+        }
+    }
+    return words_include("trial size task start goal", column) ||
+           (design->conditions.count && words_include(FIELD_CONDITION, column)) ||
+           (design->practice.count && words_include("phase", column));
+}
+
+static size_t condition_count(const StudyDesign *design) {
+    return design->conditions.count ? design->conditions.count : 1;
+}
+
+static const char *condition_of(const StudyDesign *design, size_t participant) {
+    size_t count = design->conditions.count;
+    return count ? design->conditions.items[participant % count] : "";
+}
+
+static ProblemChoice choose_problems(const DesignProblems *all, const char *condition) {
+    ProblemChoice chosen = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        const DesignProblem *problem = &all->items[i];
+        if (problem->where.count == 0 || lists(problem->where.criteria, condition)) {
+            ARRAY_PUSH(chosen, problem);
+        }
+    }
+    return chosen;
+}
+
+static bool add_trial(const StudyDesign *design, const DesignProblem *problem, int number,
                       const char *condition, Protocol *protocol, Error *error) {
-    Trial *trial = protocol_add_trial(protocol, (int)protocol->trials.count + 1, problem->task,
-                                      &problem->start, &problem->goal);
+    Trial *trial =
+        protocol_add_trial(protocol, number, problem->task, &problem->start, &problem->goal);
     Step remark = {.kind = STEP_REMARK, .row_ms = NAN};
     step_add_field(protocol, &remark, FIELD_CONDITION, condition);
     for (size_t i = 0; i < problem->column_count; i++) {
         step_add_field(protocol, &remark, problem->columns[i].name, problem->columns[i].value);
+    }
+    if (number == PRACTICE_TRIAL && !has_column(problem, "phase")) {
+        step_add_field(protocol, &remark, "phase", "practice");
     }
     return trial_add_step(trial, &remark, error) &&
            study_design_apply(design, protocol->subject, trial, error);
@@ -122,28 +154,43 @@ static bool add_trial(const StudyDesign *design, const DesignProblem *problem,
 
 bool study_design_lay_out(const StudyDesign *design, size_t participant, uint64_t seed,
                           Protocol *protocol, Error *error) {
-    size_t conditions = design->conditions.count, count = 0;
-    const char *condition = conditions ? design->conditions.items[participant % conditions] : "";
-    const DesignProblem **problems = NEW_ARRAY(const DesignProblem *, design->problems.count);
-    for (size_t i = 0; i < design->problems.count; i++) {
-        const DesignProblem *problem = &design->problems.items[i];
-        if (problem->where.count == 0 || lists(problem->where.criteria, condition)) {
-            problems[count++] = problem;
-        }
-    }
-    if (design->order == ORDER_SHUFFLED) {
-        char identity[32];
-        snprintf(identity, sizeof identity, "order %zu", participant);
-        shuffle_blocks(problems, count, random_from_seed(random_derive_seed(seed, identity)));
-    }
-    bool done = count > 0 ||
+    const char *condition = condition_of(design, participant);
+    ProblemChoice problems = choose_problems(&design->problems, condition);
+    char identity[32];
+    snprintf(identity, sizeof identity, "order %zu", participant);
+    order_problems(design, participant / condition_count(design),
+                   random_from_seed(random_derive_seed(seed, identity)), &problems);
+    bool done = problems.count > 0 ||
                 error_at(error, ERROR_INPUT, design->path, 0, 0, "it lists no \"problems\"%s%s",
-                         conditions ? " for the condition " : "", words_excerpt(condition).text);
-    for (size_t i = 0; done && i < count; i++) {
-        done = add_trial(design, problems[i], condition, protocol, error);
+                         *condition ? " for the condition " : "", words_excerpt(condition).text);
+    for (size_t i = 0; done && i < problems.count; i++) {
+        done = add_trial(design, problems.items[i], (int)protocol->trials.count + 1, condition,
+                         protocol, error);
     }
-    free(problems);
+    ARRAY_FREE(problems);
     return done;
+}
+
+bool study_design_lay_out_practice(const StudyDesign *design, size_t participant,
+                                   Protocol *protocol, Error *error) {
+    const char *condition = condition_of(design, participant);
+    ProblemChoice problems = choose_problems(&design->practice, condition);
+    bool done = true;
+    for (size_t i = 0; done && i < problems.count; i++) {
+        done = add_trial(design, problems.items[i], PRACTICE_TRIAL, condition, protocol, error);
+    }
+    ARRAY_FREE(problems);
+    return done;
+}
+
+size_t study_design_round(const StudyDesign *design) {
+    size_t turns = 1;
+    for (size_t i = 0; i < condition_count(design); i++) {
+        ProblemChoice problems = choose_problems(&design->problems, condition_of(design, i));
+        turns = order_round(design, &problems, turns);
+        ARRAY_FREE(problems);
+    }
+    return turns * condition_count(design);
 }
 
 /* ---- A limit that nobody declared ---- */

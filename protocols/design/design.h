@@ -40,15 +40,35 @@ typedef struct {
     Where where;       /* who gets it: it may ask about the condition */
 } DesignProblem;
 
-typedef enum { ORDER_FIXED, ORDER_SHUFFLED } ProblemOrder;
+typedef ARRAY(DesignProblem) DesignProblems;
+
+typedef enum { ORDER_FIXED, ORDER_SHUFFLED, ORDER_COUNTERBALANCED } ProblemOrder;
+
+/* It is shown once, before the first trial for which `where` holds. */
+typedef struct {
+    const char *text;
+    Where where;
+} InstructionPage;
+
+/* What participants are told. Texts are plain, with an empty line between paragraphs, and are
+ * empty if the design has none. */
+typedef struct {
+    const char *language, *consent, *closing, *completion_url;
+    ARRAY(InstructionPage) pages;
+    ARRAY(Field) words; /* in place of the page's own */
+    int words_line;
+    bool may_give_up;
+} Briefing;
 
 typedef struct {
     const char *path;               /* for messages */
     const char *text;               /* the whole, as compact JSON: this is what a store keeps */
     const char *name;               /* the file's, without its ending, unless it gives one */
     ARRAY(const char *) conditions; /* participants take them in turn */
-    ARRAY(DesignProblem) problems;  /* one for each trial; may be none */
-    ProblemOrder order;
+    DesignProblems problems;        /* one for each trial; may be none */
+    DesignProblems practice;        /* played first, and no part of the protocol */
+    ProblemOrder order, block_order;
+    Briefing briefing;
     ARRAY(TermRule) rules; /* of each term, the first that holds applies */
     TaskCache tasks;
     Arena arena;
@@ -62,6 +82,11 @@ void study_design_free(StudyDesign *design);
  * size, task, start or goal. Returns false if it has none. */
 bool trial_add_value(const Trial *trial, const char *subject, const char *column, Text *out);
 
+bool where_holds(Where where, const char *subject, const Trial *trial);
+
+/* Whether the design alone gives trials their values in the column. */
+bool study_design_fixes(const StudyDesign *design, const char *column);
+
 /* Sets the trial's `move_limit`, `time_limit_ms` and `progress_feedback`. Fails if a limit needs an
  * optimum that cannot be found. */
 bool study_design_apply(const StudyDesign *design, const char *subject, Trial *trial, Error *error);
@@ -71,6 +96,15 @@ bool study_design_apply(const StudyDesign *design, const char *subject, Trial *t
  * borrow their tasks from the design. Fails if the design gives this participant no problem. */
 bool study_design_lay_out(const StudyDesign *design, size_t participant, uint64_t seed,
                           Protocol *protocol, Error *error);
+
+/* The same for the practice, which may be none. Its trials all have this number, and the phase
+ * "practice" unless they name another. */
+enum { PRACTICE_TRIAL = 0 };
+bool study_design_lay_out_practice(const StudyDesign *design, size_t participant,
+                                   Protocol *protocol, Error *error);
+
+/* After how many participants the conditions and counterbalanced orders come round again. */
+size_t study_design_round(const StudyDesign *design);
 
 /* ---- A limit that nobody declared ---- */
 

@@ -1,8 +1,7 @@
 /* Reads a design, and names the line of whatever is wrong in it. */
-#include "protocols/design/design.h"
+#include "protocols/design/reader.h"
 
 #include "base/file.h"
-#include "base/json_file.h"
 #include "protocols/formats/json_table.h"
 #include "protocols/json_text.h"
 #include "protocols/limits.h"
@@ -19,22 +18,19 @@ enum {
     MOST_MOVES = 100000000,
 };
 
-static const char *const KEYS[] = {"design",     "name",       "description", "citation",
-                                   "task",       "conditions", "problems",    "order",
-                                   "move_limit", "time_limit", "feedback",    NULL};
+static const char *const KEYS[] = {
+    "design",     "name",           "description", "citation",   "task",
+    "conditions", "problems",       "order",       "move_limit", "time_limit",
+    "feedback",   "block_order",    "practice",    "consent",    "instructions",
+    "closing",    "completion_url", "give_up",     "language",   "words",
+    NULL};
 static const char *const PROBLEM_KEYS[] = {"task",  "start",   "goal",  "size", "repeat",
                                            "block", "columns", "where", NULL};
-static const char *const ORDER_NAMES[] = {"fixed", "shuffled", NULL};
+static const char *const ORDER_NAMES[] = {"fixed", "shuffled", "counterbalanced", NULL};
 static const char *const FEEDBACK_KINDS[] = {"none", "progress", NULL};
 
-typedef struct {
-    JsonFile json;
-    StudyDesign *design;
-    Arena *arena;
-} Reader;
-
 /* A value as a protocol's cell holds it, so that 4 and "4" are the same. */
-static const char *read_cell(Reader *reader, const cJSON *item) {
+static const char *read_cell(DesignReader *reader, const cJSON *item) {
     bool is_plain = cJSON_IsString(item) || cJSON_IsNumber(item) || cJSON_IsBool(item);
     const char *text = is_plain ? json_cell_text(item, reader->arena) : "";
     if (!*text) {
@@ -43,8 +39,7 @@ static const char *read_cell(Reader *reader, const cJSON *item) {
     return text;
 }
 
-/* Where a list is expected, one item may stand alone. Returns the first, and counts them. */
-static const cJSON *one_or_many(Reader *reader, const cJSON *item, size_t *count) {
+const cJSON *design_one_or_many(DesignReader *reader, const cJSON *item, size_t *count) {
     *count = cJSON_IsArray(item) ? (size_t)cJSON_GetArraySize(item) : item != NULL;
     if (item && (*count == 0 || *count > MOST_LISTED)) {
         json_file_fail(&reader->json, item, "\"%s\" must list 1 to %d",
@@ -54,7 +49,7 @@ static const cJSON *one_or_many(Reader *reader, const cJSON *item, size_t *count
     return item && cJSON_IsArray(item) ? item->child : item;
 }
 
-static Where read_where(Reader *reader, const cJSON *owner) {
+Where design_read_where(DesignReader *reader, const cJSON *owner) {
     const cJSON *object = json_file_member(owner, "where");
     if (!json_file_object(&reader->json, object, NULL)) {
         return (Where){0};
@@ -64,7 +59,7 @@ static Where read_where(Reader *reader, const cJSON *owner) {
         Criterion *criterion = &where.criteria[where.count++];
         criterion->column = arena_string(reader->arena, member->string);
         criterion->line = json_file_line(&reader->json, member);
-        const cJSON *value = one_or_many(reader, member, &criterion->value_count);
+        const cJSON *value = design_one_or_many(reader, member, &criterion->value_count);
         criterion->values = ARENA_ARRAY(reader->arena, const char *, criterion->value_count);
         for (size_t i = 0; i < criterion->value_count; i++, value = value->next) {
             criterion->values[i] = read_cell(reader, value);
@@ -75,7 +70,7 @@ static Where read_where(Reader *reader, const cJSON *owner) {
 
 /* ---- Terms ---- */
 
-static void read_move_limit(Reader *reader, const cJSON *object, TermRule *rule) {
+static void read_move_limit(DesignReader *reader, const cJSON *object, TermRule *rule) {
     JsonFile *json = &reader->json;
     const cJSON *moves = json_file_member(object, "moves");
     const cJSON *times = json_file_member(object, "times_optimum");
@@ -91,7 +86,7 @@ static void read_move_limit(Reader *reader, const cJSON *object, TermRule *rule)
     }
 }
 
-static void read_time_limit(Reader *reader, const cJSON *object, TermRule *rule) {
+static void read_time_limit(DesignReader *reader, const cJSON *object, TermRule *rule) {
     const cJSON *seconds = json_file_required(&reader->json, object, "seconds");
     rule->amount = time_rounded(1000 * json_file_number(&reader->json, seconds, 1));
     if (!(rule->amount >= 1 && rule->amount <= 1e9)) {
@@ -99,7 +94,7 @@ static void read_time_limit(Reader *reader, const cJSON *object, TermRule *rule)
     }
 }
 
-static void read_feedback(Reader *reader, const cJSON *object, TermRule *rule) {
+static void read_feedback(DesignReader *reader, const cJSON *object, TermRule *rule) {
     const cJSON *kind = json_file_required(&reader->json, object, "kind");
     rule->amount = json_file_word(&reader->json, kind, FEEDBACK_KINDS, 0);
 }
@@ -107,7 +102,7 @@ static void read_feedback(Reader *reader, const cJSON *object, TermRule *rule) {
 static const struct {
     const char *key;
     const char *keys[5];
-    void (*read)(Reader *reader, const cJSON *object, TermRule *rule);
+    void (*read)(DesignReader *reader, const cJSON *object, TermRule *rule);
 } TERMS[TERM_COUNT] = {
     [TERM_MOVE_LIMIT] = {"move_limit",
                          {"moves", "times_optimum", "over_optimum", "where"},
@@ -116,17 +111,17 @@ static const struct {
     [TERM_FEEDBACK] = {"feedback", {"kind", "where"}, read_feedback},
 };
 
-static void read_rules(Reader *reader, Term term) {
+static void read_rules(DesignReader *reader, Term term) {
     size_t count = 0;
     const cJSON *item =
-        one_or_many(reader, json_file_member(reader->json.root, TERMS[term].key), &count);
+        design_one_or_many(reader, json_file_member(reader->json.root, TERMS[term].key), &count);
     for (size_t i = 0; i < count && json_file_object(&reader->json, item, TERMS[term].keys);
          i++, item = item->next) {
         if (i > 0 && ARRAY_LAST(reader->design->rules).where.count == 0) {
             json_file_fail(&reader->json, item,
                            "this can never apply, since the one before it has no \"where\"");
         }
-        TermRule rule = {term, .where = read_where(reader, item),
+        TermRule rule = {term, .where = design_read_where(reader, item),
                          .line = json_file_line(&reader->json, item)};
         TERMS[term].read(reader, item, &rule);
         ARRAY_PUSH(reader->design->rules, rule);
@@ -144,10 +139,10 @@ static bool is_condition(const StudyDesign *design, const char *name) {
     return false;
 }
 
-static void read_conditions(Reader *reader) {
+static void read_conditions(DesignReader *reader) {
     size_t count = 0;
     const cJSON *item =
-        one_or_many(reader, json_file_member(reader->json.root, "conditions"), &count);
+        design_one_or_many(reader, json_file_member(reader->json.root, "conditions"), &count);
     for (size_t i = 0; i < count; i++, item = item->next) {
         const char *name = read_cell(reader, item);
         if (is_condition(reader->design, name)) {
@@ -158,7 +153,7 @@ static void read_conditions(Reader *reader) {
     }
 }
 
-static void read_columns(Reader *reader, const cJSON *object, DesignProblem *problem) {
+static void read_columns(DesignReader *reader, const cJSON *object, DesignProblem *problem) {
     if (!json_file_object(&reader->json, object, NULL)) {
         return;
     }
@@ -179,7 +174,7 @@ static void read_columns(Reader *reader, const cJSON *object, DesignProblem *pro
 }
 
 /* `spec` is a task's name, or a variant of Hanoi written out; null takes the task from `start`. */
-static const Task *read_task(Reader *reader, const cJSON *spec, const char *start) {
+static const Task *read_task(DesignReader *reader, const cJSON *spec, const char *start) {
     TaskCache *tasks = &reader->design->tasks;
     Error cause;
     const Task *task = spec ? task_cache_open(tasks, json_cell_text(spec, reader->arena), &cause)
@@ -211,7 +206,7 @@ static bool find_states(DesignProblem *problem, const char *start, const char *g
            error_set(error, ERROR_INPUT, "this problem's goal cannot be reached");
 }
 
-static DesignProblem read_problem(Reader *reader, const cJSON *object) {
+static DesignProblem read_problem(DesignReader *reader, const cJSON *object) {
     JsonFile *json = &reader->json;
     const char *start = json_file_string(json, json_file_member(object, "start"), NULL);
     const char *goal = json_file_string(json, json_file_member(object, "goal"), NULL);
@@ -221,7 +216,7 @@ static DesignProblem read_problem(Reader *reader, const cJSON *object) {
     DesignProblem problem = {
         .task = read_task(reader, task ? task : json_file_member(json->root, "task"), start),
         .block = block ? read_cell(reader, block) : "",
-        .where = read_where(reader, object)};
+        .where = design_read_where(reader, object)};
     read_columns(reader, json_file_member(object, "columns"), &problem);
     Error cause;
     if (start && size) {
@@ -240,21 +235,21 @@ static DesignProblem read_problem(Reader *reader, const cJSON *object) {
     return problem;
 }
 
-static void read_problems(Reader *reader) {
+static void read_problems(DesignReader *reader, const char *key, DesignProblems *problems) {
     JsonFile *json = &reader->json;
     const cJSON *task = json_file_member(json->root, "task");
     if (task) {
         read_task(reader, task, NULL);
     }
-    for (const cJSON *item = json_file_elements(json, json_file_member(json->root, "problems"));
+    for (const cJSON *item = json_file_elements(json, json_file_member(json->root, key));
          !json->failed && json_file_object(json, item, PROBLEM_KEYS); item = item->next) {
         DesignProblem problem = read_problem(reader, item);
         int repeat = json_file_integer(json, json_file_member(item, "repeat"), 1, MOST_TRIALS, 1);
-        if (reader->design->problems.count + (size_t)repeat > MOST_TRIALS) {
+        if (problems->count + (size_t)repeat > MOST_TRIALS) {
             json_file_fail(json, item, "a design may have at most %d trials", MOST_TRIALS);
         }
         while (repeat-- > 0) {
-            ARRAY_PUSH(reader->design->problems, problem);
+            ARRAY_PUSH(*problems, problem);
         }
     }
 }
@@ -277,7 +272,7 @@ static bool check_conditions(const StudyDesign *design, Where where, Error *erro
 /* ---- The whole ---- */
 
 /* The name goes into the text, so that a stored design keeps it. */
-static void keep_name_and_text(Reader *reader) {
+static void keep_name_and_text(DesignReader *reader) {
     StudyDesign *design = reader->design;
     const cJSON *name = json_file_member(reader->json.root, "name");
     if (name) {
@@ -295,7 +290,7 @@ static void keep_name_and_text(Reader *reader) {
     design->text = arena_take_text(reader->arena, &text);
 }
 
-static bool read_design(Reader *reader) {
+static bool read_design(DesignReader *reader) {
     JsonFile *json = &reader->json;
     StudyDesign *design = reader->design;
     const cJSON *version = json_file_required(json, json->root, "design");
@@ -308,7 +303,11 @@ static bool read_design(Reader *reader) {
     json_file_string(json, json_file_member(json->root, "description"), NULL);
     json_file_string(json, json_file_member(json->root, "citation"), NULL);
     read_conditions(reader);
-    read_problems(reader);
+    read_problems(reader, "problems", &design->problems);
+    read_problems(reader, "practice", &design->practice);
+    design_read_briefing(reader);
+    design->block_order =
+        json_file_word(json, json_file_member(json->root, "block_order"), ORDER_NAMES, 0);
     design->order = json_file_word(json, json_file_member(json->root, "order"), ORDER_NAMES, 0);
     for (Term term = 0; term < TERM_COUNT; term++) {
         read_rules(reader, term);
@@ -317,6 +316,12 @@ static bool read_design(Reader *reader) {
     bool valid = !json->failed;
     for (size_t i = 0; valid && i < design->problems.count; i++) {
         valid = check_conditions(design, design->problems.items[i].where, json->error);
+    }
+    for (size_t i = 0; valid && i < design->practice.count; i++) {
+        valid = check_conditions(design, design->practice.items[i].where, json->error);
+    }
+    for (size_t i = 0; valid && i < design->briefing.pages.count; i++) {
+        valid = check_conditions(design, design->briefing.pages.items[i].where, json->error);
     }
     for (size_t i = 0; valid && i < design->rules.count; i++) {
         valid = check_conditions(design, design->rules.items[i].where, json->error);
@@ -327,7 +332,7 @@ static bool read_design(Reader *reader) {
 StudyDesign *study_design_parse(const char *path, const char *text, Error *error) {
     StudyDesign *design = NEW(StudyDesign);
     design->path = arena_string(&design->arena, path);
-    Reader reader = {{path, text, strlen(text), .error = error}, design, &design->arena};
+    DesignReader reader = {{path, text, strlen(text), .error = error}, design, &design->arena};
     bool read = reader.json.length <= MOST_BYTES
                     ? json_file_parse(&reader.json) && read_design(&reader)
                     : error_at(error, ERROR_LIMIT, path, 0, 0, "a design is limited to 1 MiB");
@@ -353,6 +358,9 @@ void study_design_free(StudyDesign *design) {
     if (design) {
         ARRAY_FREE(design->conditions);
         ARRAY_FREE(design->problems);
+        ARRAY_FREE(design->practice);
+        ARRAY_FREE(design->briefing.pages);
+        ARRAY_FREE(design->briefing.words);
         ARRAY_FREE(design->rules);
         task_cache_free(&design->tasks);
         arena_free(&design->arena);
