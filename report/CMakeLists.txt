@@ -12,5 +12,5 @@ set_source_files_properties(document/drawing/graphics.c PROPERTIES
 
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 subtower_embed(subtower_report document_assets BASE document/assets GLOB *.css *.html *.tex *.xml)
-subtower_embed(subtower_report viewer_assets BASE viewer GLOB *.css *.html *.js)
+subtower_embed(subtower_report web_assets BASE . GLOB *.js web/*.css experiment/*.css viewer/*.css viewer/*.html)
 subtower_embed(subtower_report bundled_data BASE ../data GLOB *.json *.csv)

@@ -5,25 +5,49 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
-enum { PLAIN_FILL = 0xdfe5ea, WIDEST_GLYPH_ARM = 12 };
+enum { PLAIN_FILL = 0xdfe5ea, BALL_COLOURS = 12, WIDEST_GLYPH_ARM = 12 };
 
 /* Room above the stage for arrows, and below it for the places' names. */
 enum { HEADROOM = 56, ARROW_Y = 50, FOOTROOM = 26 };
 
+/* Each looks like its name. The first three, which balls get in turn, also differ in lightness;
+ * and since every piece bears a label, nothing depends on telling colours apart. */
 static const struct {
     const char *name;
     uint32_t fill;
-} COLOURS[] = {{"red", 0xf0a070},    {"green", 0x7fd0b8}, {"blue", 0x8cc4ec},
-               {"yellow", 0xf5ec80}, {"black", 0xa8a8a8}, {"white", 0xffffff}};
+} COLOURS[] = {
+    {"red", 0xd62222},    {"green", 0x5fcf65},  {"blue", 0x1746c9},    {"yellow", 0xffe01f},
+    {"purple", 0x8e3bb5}, {"orange", 0xff9a1f}, {"black", 0x262626},   {"white", 0xffffff},
+    {"brown", 0x8a5426},  {"pink", 0xffb0cb},   {"cyan", 0x4fe0ec},    {"grey", 0xa0a0a0},
+    {"gray", 0xa0a0a0},   {"violet", 0xb98aee}, {"magenta", 0xe630c8}, {"gold", 0xe6b800},
+    {"teal", 0x00807f},   {"navy", 0x101f66},   {"lime", 0xa6ee2e},    {"silver", 0xc8c8c8},
+};
 
-static uint32_t fill_named(const char *colour, uint32_t otherwise) {
-    for (size_t i = 0; colour && i < COUNT_OF(COLOURS); i++) {
-        if (strcmp(colour, COLOURS[i].name) == 0) {
+/* A colour that has a name, but not one of these, is not passed off as another. */
+static uint32_t fill_named(const char *colour, uint32_t unnamed) {
+    if (!colour) {
+        return unnamed;
+    }
+    for (size_t i = 0; i < COUNT_OF(COLOURS); i++) {
+        if (strcasecmp(colour, COLOURS[i].name) == 0) {
             return COLOURS[i].fill;
         }
     }
-    return otherwise;
+    bool is_hex = colour[0] == '#' && strlen(colour) == 7 &&
+                  strspn(colour + 1, "0123456789abcdefABCDEF") == 6;
+    return is_hex ? (uint32_t)strtoul(colour + 1, NULL, 16) : PLAIN_FILL;
+}
+
+/* WCAG's relative luminance, with a plain gamma. At the threshold both inks contrast equally. */
+uint32_t scene_ink(const ScenePiece *piece) {
+    static const double WEIGHTS[] = {0.0722, 0.7152, 0.2126};
+    double luminance = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        luminance += WEIGHTS[channel] * pow((piece->fill >> 8 * channel & 0xff) / 255.0, 2.2);
+    }
+    return luminance > 0.18 ? 0x000000 : 0xffffff;
 }
 
 static void add_mark(Scene *scene, SceneMarkKind kind, ScenePoint from, ScenePoint to) {
@@ -61,6 +85,8 @@ static void set_pegs(const TaskInfo *info, double spacing, double step, Scene *s
         double x = (i + 0.5) * spacing;
         peg->seat = (ScenePoint){x, ground - step / 2};
         peg->anchor = (ScenePoint){x, ARROW_Y};
+        peg->reach[0] = (ScenePoint){i * spacing, 0};
+        peg->reach[1] = (ScenePoint){(i + 1) * spacing, ground + FOOTROOM};
         add_mark(scene, MARK_BAR, (ScenePoint){x - foot, ground + 2},
                  (ScenePoint){x + foot, ground + 2});
         add_mark(scene, MARK_BAR, (ScenePoint){x, ground},
@@ -97,8 +123,7 @@ static void describe_balls(const TaskInfo *info, const View *view, Scene *scene)
         const ViewObject *ball = &view->objects[i];
         ScenePiece *piece = &scene->pieces[i];
         *piece = plain_piece(ball, diameter, diameter, diameter / 2);
-        piece->fill =
-            fill_named(ball->colour, i < COUNT_OF(COLOURS) ? COLOURS[i].fill : PLAIN_FILL);
+        piece->fill = fill_named(ball->colour, i < BALL_COLOURS ? COLOURS[i].fill : PLAIN_FILL);
         snprintf(piece->glyph, sizeof piece->glyph, "(%s)", ball->name);
     }
 }
@@ -114,7 +139,7 @@ static void set_cells(const TaskInfo *info, const View *view, double width, doub
                              top + info->places[i].row * CELL_HEIGHT};
         ScenePoint far = {corner.x + width, corner.y + CELL_HEIGHT};
         ScenePoint centre = {(corner.x + far.x) / 2, (corner.y + far.y) / 2};
-        scene->places[i] = (ScenePlace){centre, centre, 1};
+        scene->places[i] = (ScenePlace){centre, centre, {corner, far}, 1};
         add_mark(scene, MARK_CELL, corner, far);
         scene->width = fmax(scene->width, far.x + CELL_BORDER);
         scene->height = fmax(scene->height, far.y + CELL_BORDER);

@@ -27,9 +27,10 @@ typedef struct {
 } SceneMark;
 
 typedef struct {
-    ScenePoint seat;   /* the centre of the lowest piece; others stand straight on it */
-    ScenePoint anchor; /* where the arrows of moves meet the place, and a lifted piece waits */
-    int levels;        /* how many pieces there is room for */
+    ScenePoint seat;     /* the centre of the lowest piece; others stand straight on it */
+    ScenePoint anchor;   /* where the arrows of moves meet the place, and a lifted piece waits */
+    ScenePoint reach[2]; /* the corners of the box in which a pointer picks it */
+    int levels;          /* how many pieces there is room for */
 } ScenePlace;
 
 typedef struct {
@@ -62,6 +63,9 @@ extern const Scenery DISKS_ON_PEGS, BALLS_ON_PEGS, TILES_IN_GRID, PILES_ON_SQUAR
 
 /* The scene of a state or a goal. Its strings last as long as the task. */
 void task_scene(const Task *task, const State *state, Scene *scene);
+
+/* Black or white, whichever shows better on the piece. */
+uint32_t scene_ink(const ScenePiece *piece);
 
 /* The centre of a piece that has a place. */
 ScenePoint scene_centre(const Scene *scene, const ScenePiece *piece);

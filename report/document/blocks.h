@@ -64,7 +64,7 @@ void block_add_label(const Block *block, const char *space, Text *out);
 bool block_starts_list(const Document *document, const Block *block);
 bool block_ends_list(const Document *document, const Block *block);
 
-/* Each writer adds its files to the folder. The HTML writer finds the figures there. */
+/* Each writer adds its files to the folder. The HTML writer finds the figures and tables there. */
 void write_html(const Document *document, const Part *part, Folder *folder);
 void write_markdown(const Document *document, const Part *part, Folder *folder);
 bool write_word_styles(Folder *folder, Error *error);

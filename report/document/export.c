@@ -93,13 +93,16 @@ static bool render(const Document *document, Folder *folder, Error *error) {
         }
     }
     add_results(document, folder);
+    if (!write_word_styles(folder, error) || !write_latex(document, folder, error)) {
+        return false;
+    }
     for (const Part *part = document->parts; part < document->parts + PART_COUNT; part++) {
         if (part->blocks.count) {
             write_markdown(document, part, folder);
             write_html(document, part, folder);
         }
     }
-    return write_word_styles(folder, error) && write_latex(document, folder, error);
+    return true;
 }
 
 bool document_export(const Document *document, const char *directory, Text *notices, Error *error) {

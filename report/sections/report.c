@@ -7,6 +7,7 @@
 #include "report/sections/learning_section.h"
 #include "report/sections/sections.h"
 #include "report/sections/sweep_section.h"
+#include "report/viewer/viewer.h"
 
 #include <string.h>
 
@@ -304,7 +305,7 @@ static bool write_fits(Report *report, Text *notices, Error *error) {
         task_close(chapters[i].task);
     }
     free(chapters);
-    return ok && write_viewer(report, error);
+    return ok && viewer_write(report->document, &report->fits, report->measures, error);
 }
 
 static bool write_sweep(const Report *report, Error *error) {

@@ -59,7 +59,6 @@ void write_conditions(const Chapter *chapter);
 void write_example(const Chapter *chapter);
 void write_subjects(const Chapter *chapter);
 void write_estimates(const Chapter *chapter);
-bool write_viewer(const Report *report, Error *error);
 void write_provenance(const Report *report);
 void write_references(const Report *report);
 

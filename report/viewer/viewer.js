@@ -1,188 +1,217 @@
-// Steps through the replays that viewer.c packs into the page. Users' text is only ever assigned
-// to textContent. Below, a name that starts with # is an index into the pool.
-//
-//   index:      {models: [label], subjects: [[name, simulated]], pool}
-//   subject:    {trials: [trial], fits: [{model, trials: [[index into trials, prediction...]]}]}
-//   trial:      {number, solved, optimum, condition, #goal, #end, moves: [move]}
-//   move:       [number, #board, #move, time_ms, utterance?]
-//   prediction: [#move, 0 missed | 1 matched | 2 special case, cycles, predicted_ms, #goals, #chunks?]
-(() => {
-  const part = (name) => document.getElementById(`replay-${name}`);
-  const root = document.getElementById("replay");
-  const { models, subjects, pool } = JSON.parse(part("index").textContent);
-  const packedSubjects = document.querySelectorAll(".replay-subject");
-  const MATCHED = 1;
-  const TIMELINE = { width: 880, left: 56, half: 36 };
+// The replay viewer. One position says all that it shows: the menus, the board and the address are
+// each drawn from it, and nothing is read back from them, so they cannot disagree.
+import { drawArrows, drawScene, unpackScene } from "../web/board.js";
+import { find } from "../web/dom.js";
+import { compareModels, explainModel, explainSubject } from "./explanation.js";
+import { addressOf, nearest, nextMismatch, nextStep, nextTrial, readAddress } from "./position.js";
+import { Ranking } from "./ranking.js";
+import { choiceOf, counted, modelsOf, moveAt, outcomeOf, predictionsAt, STUDY, trialsOf } from "./replays.js";
+import { drawTimeline, moveCursor } from "./timeline.js";
 
-  let subject, trial, predictions;
-  let step = 0; // from 0 to the number of moves, which shows the final position
+/** @import { Position, Trial } from "./replays.js" */
 
-  const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
-  const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-  const fit = () => subject.fits[part("model").selectedIndex];
+const VERDICTS = { match: "match", mismatch: "mismatch", special: "made by a special-case rule, so a miss" };
+const ADDRESS_RETRY_MS = 1000;
 
-  function show(name, text) {
-    part(name).textContent = text;
+const part = (/** @type {string} */ name) => find(`#replay-${name}`, HTMLElement);
+const menu = (/** @type {string} */ name) => find(`#replay-${name}`, HTMLSelectElement);
+const picture = (/** @type {string} */ name) => find(`#replay-${name}`, SVGElement);
+const viewer = find("#replay", HTMLElement);
+
+/** @type {Position} */
+let here = nearest({});
+let addressTimer = 0;
+
+// ---- Showing a position ----
+
+/**
+ * @param {Trial} trial
+ * @param {number} model
+ */
+function countMatches(trial, model) {
+  const matched = predictionsAt({ trial, model }).filter((prediction) => outcomeOf(prediction) === "match").length;
+  return `${matched} of ${counted(trial.moves.length, "move")} matched`;
+}
+
+function showTrial() {
+  const { subject, model, trial } = here;
+  menu("subject").selectedIndex = subject;
+  menu("model").replaceChildren(...modelsOf(subject).map((each) => (
+    new Option(STUDY.models[each].label, String(each), false, each === model))));
+  menu("trial").replaceChildren(...trialsOf(subject, model).map((each) => {
+    const facts = [countMatches(each, model), each.solved ? "solved" : "unsolved", each.condition];
+    return new Option(`${each.number} (${facts.filter(Boolean).join(", ")})`, String(each.number), false, each === trial);
+  }));
+  part("stamp").hidden = !STUDY.subjects[subject][1];
+  part("model-name").textContent = STUDY.models[model].label;
+  drawScene(picture("goal"), unpackScene(STUDY.pool, trial.goal));
+  drawTimeline(part("timeline"), here, pick);
+}
+
+function showEnd() {
+  const { trial, model } = here;
+  drawScene(picture("board"), unpackScene(STUDY.pool, trial.end));
+  part("position").textContent = "End of trial:";
+  const optimum = trial.optimum < 0 ? "" : `; the optimum is ${trial.optimum}`;
+  part("verdict").textContent = `${trial.solved ? "solved" : "unsolved"}; ${countMatches(trial, model)}${optimum}`;
+  part("verdict").className = "";
+  ["person", "why", "models"].forEach((name) => part(name).replaceChildren());
+}
+
+function showMove() {
+  const { trial, step } = here;
+  const [number, board, observed, , , excludedBy] = trial.moves[step];
+  const prediction = predictionsAt(here)[step];
+  const scene = unpackScene(STUDY.pool, board);
+  const pieces = drawScene(picture("board"), scene);
+  const [, ...parts] = moveAt(observed);
+  parts.forEach(([object]) => pieces[object]?.classList.add("moved"));
+  drawArrows(picture("board"), scene.set, moveAt(observed), 0, "person");
+  drawArrows(picture("board"), scene.set, moveAt(choiceOf(prediction).move), 1, "model");
+  part("position").textContent = `Move ${number} of ${trial.moves.at(-1)?.[0]}:`;
+  part("verdict").textContent = VERDICTS[outcomeOf(prediction)] + (excludedBy ? " (excluded)" : "");
+  part("verdict").className = outcomeOf(prediction);
+  part("person").replaceChildren(...explainSubject(here));
+  part("why").replaceChildren(...explainModel(here));
+  part("models").replaceChildren(...compareModels(here, pick));
+}
+
+/**
+ * @param {Position} position
+ * @param {boolean} [wholly]  Even what seems not to have changed.
+ */
+function show(position, wholly = false) {
+  const isElsewhere = wholly || position.trial !== here.trial || position.model !== here.model;
+  here = position;
+  if (isElsewhere) {
+    showTrial();
   }
+  (here.step < here.trial.moves.length ? showMove : showEnd)();
+  moveCursor(part("timeline"), here.step);
+  part("notice").textContent = "";
+}
 
-  function showList(name, packed) {
-    const lines = packed === undefined ? [] : pool[packed];
-    part(name).replaceChildren(...lines.map((line) => (
-      Object.assign(document.createElement("li"), { textContent: pool[line] }))));
-    return lines.length;
+// ---- The address ----
+
+/** Browsers ignore or refuse a flood of these, as from a key held down, so it is tried again. */
+function writeAddress() {
+  clearTimeout(addressTimer);
+  const address = addressOf(here);
+  try {
+    history.replaceState({ replay: address }, "", address);
+  } catch {
+    // Tried again below.
   }
-
-  // Replaces the options, and keeps the choice if its value is still there.
-  function fillSelect(name, options) {
-    const select = part(name);
-    const kept = select.value;
-    select.replaceChildren(...options.map(([text, value]) => new Option(text, value)));
-    select.selectedIndex = Math.max(0, options.findIndex(([, value]) => String(value) === kept));
+  if (location.hash !== address) {
+    addressTimer = setTimeout(writeAddress, ADDRESS_RETRY_MS);
   }
+}
 
-  function draw(name, board, moves) {
-    const [notation, set, ...stands] = pool[board];
-    drawScene(part(name), { notation, set: pool[set], stands }, moves);
+/**
+ * While the address points at some other part of the page, the history keeps the position.
+ * @param {boolean} scrolls
+ */
+function followAddress(scrolls) {
+  clearTimeout(addressTimer);
+  const named = readAddress(location.hash);
+  const wanted = named ?? readAddress(history.state?.replay ?? "");
+  show(wanted?.position ?? here, true);
+  history.replaceState({ replay: addressOf(here) }, "");
+  if (named?.missing.length) {
+    part("notice").textContent = `This report has no ${named.missing[0]} there; another is shown.`;
   }
-
-  const timelineSlot = () => Math.min(30, (TIMELINE.width - TIMELINE.left) / Math.max(1, trial.moves.length));
-
-  function drawTimeline() {
-    const svg = part("timeline");
-    const { width, left, half } = TIMELINE;
-    const slot = timelineSlot();
-    svg.replaceChildren();
-    svg.setAttribute("viewBox", `0 0 ${width} ${2 * half + 8}`);
-    addShape(svg, "rect", { id: "replay-cursor", class: "cursor", y: 0, width: slot, height: 2 * half + 8 });
-    const rows = [["person", "Time", trial.moves.map((move) => move[3])], ["model", "Cycles", predictions.map((move) => move[2])]];
-    rows.forEach(([who, label, values], row) => {
-      const greatest = values.reduce((most, value) => Math.max(most, value), 1);
-      addShape(svg, "text", { class: "legend", x: 0, y: half + 4 + (row ? 12 : -12) }, label);
-      values.forEach((value, index) => {
-        const height = Math.max(2, half * Math.sqrt(value / greatest));
-        if (value !== null) {
-          addShape(svg, "rect", {
-            class: `bar ${who}${predictions[index][1] === MATCHED ? "" : " missed"}`,
-            x: left + (index + 0.2) * slot, y: row ? half + 6 : half + 2 - height, width: 0.6 * slot, height,
-          });
-        }
-      });
-    });
+  if (named && scrolls) {
+    viewer.focus({ preventScroll: true });
+    viewer.scrollIntoView();
   }
+}
 
-  function showEnd() {
-    draw("board", trial.end);
-    const matched = predictions.filter((prediction) => prediction[1] === MATCHED).length;
-    show("position", "End of trial:");
-    show("verdict", `${trial.solved ? "solved" : "unsolved"}; ${matched} of ${count(trial.moves.length, "move")} matched` +
-      (trial.optimum < 0 ? "" : `; the optimum is ${trial.optimum}`));
-    for (const name of ["observed", "time", "utterance", "predicted", "cycles", "stack", "chunk-count", "chunks"]) {
-      show(name, "");
-    }
+// ---- Going places ----
+
+/**
+ * @param {Position | null} position
+ * @param {string} [otherwise]  What to say if there is none.
+ */
+function go(position, otherwise = "") {
+  if (position) {
+    show(position);
+    writeAddress();
+  } else {
+    part("notice").textContent = otherwise;
   }
+}
 
-  function showMove() {
-    const [number, board, observed, timeMs, utterance] = trial.moves[step];
-    const [predicted, outcome, cycles, predictedMs, goals, chunks] = predictions[step];
-    draw("board", board, { person: pool[observed], model: pool[predicted] });
-    show("position", `Move ${number} of ${trial.moves[trial.moves.length - 1][0]}:`);
-    show("verdict", ["mismatch", "match", "made by a special-case rule, so a miss"][outcome]);
-    show("observed", pool[observed][0]);
-    show("time", timeMs === null ? "not recorded" : seconds(timeMs));
-    show("utterance", utterance || "—");
-    show("predicted", pool[predicted][0]);
-    show("cycles", cycles === null ? "—" : `${cycles}${predictedMs === null ? "" : ` (predicted time ${seconds(predictedMs)})`}`);
-    showList("stack", goals);
-    show("chunk-count", showList("chunks", chunks) || "none");
+/** @param {Parameters<typeof nearest>[0]} change */
+function adjust(change) {
+  go(nearest({ ...here, trial: here.trial.number, ...change }));
+}
+
+/**
+ * What was clicked is drawn anew, so the viewer itself takes the focus, and with it the keys.
+ * @param {number} model
+ * @param {number} [step]
+ */
+function pick(model, step = here.step) {
+  adjust({ model, step });
+  viewer.focus({ preventScroll: true });
+}
+
+/** @param {number} direction */
+const stepOn = (direction) => go(nextStep(here, direction), `This is the ${direction > 0 ? "last" : "first"} position.`);
+
+/** @param {number} direction */
+const seekMismatch = (direction) => go(nextMismatch(here, direction), `There is no ${direction > 0 ? "later" : "earlier"} mismatch.`);
+
+/** @type {Record<string, () => void>} */
+const KEYS = {
+  "ArrowLeft": () => stepOn(-1),
+  "ArrowRight": () => stepOn(1),
+  "Shift+ArrowLeft": () => seekMismatch(-1),
+  "Shift+ArrowRight": () => seekMismatch(1),
+  "Home": () => adjust({ step: 0 }),
+  "End": () => adjust({ step: Infinity }),
+  "ArrowUp": () => go(nextTrial(here, -1)),
+  "ArrowDown": () => go(nextTrial(here, 1)),
+  "PageUp": () => adjust({ subject: here.subject - 1, step: 0 }),
+  "PageDown": () => adjust({ subject: here.subject + 1, step: 0 }),
+};
+
+/**
+ * Keys work only while the viewer has the focus, and leave a menu those that it uses.
+ * @param {KeyboardEvent} event
+ */
+function pressKey(event) {
+  const { key, shiftKey, altKey, ctrlKey, metaKey, target } = event;
+  const action = KEYS[shiftKey ? `Shift+${key}` : key];
+  const isMenus = target instanceof HTMLSelectElement && key !== "ArrowLeft" && key !== "ArrowRight";
+  if (action && !isMenus && !altKey && !ctrlKey && !metaKey) {
+    event.preventDefault();
+    action();
   }
+}
 
-  function goTo(target) {
-    const moves = trial.moves.length;
-    step = Math.max(0, Math.min(moves, target));
-    (step < moves ? showMove : showEnd)();
-    part("verdict").classList.toggle("missed", step < moves && predictions[step][1] !== MATCHED);
-    part("cursor").setAttribute("x", step < moves ? TIMELINE.left + step * timelineSlot() : -100);
-  }
-
-  function goToMismatch(direction) {
-    for (let index = step + direction; predictions[index]; index += direction) {
-      if (predictions[index][1] !== MATCHED) {
-        goTo(index);
-        return;
-      }
-    }
-  }
-
-  function openTrial(target = 0) {
-    const [index, ...rest] = fit().trials[part("trial").selectedIndex];
-    trial = subject.trials[index];
-    predictions = rest;
-    draw("goal", trial.goal);
-    drawTimeline();
-    goTo(target);
-  }
-
-  function openModel(target = 0) {
-    fillSelect("trial", fit().trials.map(([index]) => {
-      const { number, moves, solved, condition } = subject.trials[index];
-      const facts = [count(moves.length, "move"), solved ? "solved" : "unsolved", condition];
-      return [`${number} (${facts.filter(Boolean).join(", ")})`, number];
-    }));
-    openTrial(target);
-  }
-
-  function openSubject() {
-    const index = part("subject").selectedIndex;
-    subject = JSON.parse(packedSubjects[index].textContent);
-    part("stamp").hidden = !subjects[index][1];
-    fillSelect("model", subject.fits.map(({ model }) => [models[model], model]));
-    openModel();
-  }
-
-  function turn(name, direction) {
-    const select = part(name);
-    if (select.options[select.selectedIndex + direction]) {
-      select.selectedIndex += direction;
-      select.dispatchEvent(new Event("change"));
-    }
-  }
-
-  // Left and right work anywhere that has no use for them. The other keys scroll the page, or
-  // work a menu, unless the viewer has the focus.
-  function actionFor({ key, shiftKey, target }) {
-    const inside = root.contains(target);
-    const direction = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (direction && (inside || !target.closest?.(".rows"))) {
-      return () => (shiftKey ? goToMismatch(direction) : goTo(step + direction));
-    }
-    return inside && target.tagName !== "SELECT" && {
-      Home: () => goTo(0),
-      End: () => goTo(trial.moves.length),
-      ArrowUp: () => turn("trial", -1),
-      ArrowDown: () => turn("trial", 1),
-      PageUp: () => turn("subject", -1),
-      PageDown: () => turn("subject", 1),
-    }[key];
-  }
-
-  document.addEventListener("keydown", (event) => {
-    const action = !event.altKey && !event.ctrlKey && !event.metaKey && actionFor(event);
-    if (action) {
-      event.preventDefault();
-      action();
+function startViewer() {
+  menu("subject").replaceChildren(...STUDY.subjects.map(([name], index) => new Option(name, String(index))));
+  menu("subject").onchange = () => adjust({ subject: Number(menu("subject").value), step: 0 });
+  menu("trial").onchange = () => adjust({ trial: Number(menu("trial").value), step: 0 });
+  menu("model").onchange = () => adjust({ model: Number(menu("model").value) });
+  part("previous").onclick = () => stepOn(-1);
+  part("next").onclick = () => stepOn(1);
+  part("previous-mismatch").onclick = () => seekMismatch(-1);
+  part("mismatch").onclick = () => seekMismatch(1);
+  viewer.addEventListener("keydown", pressKey);
+  addEventListener("hashchange", () => followAddress(true));
+  // A link to where the viewer already is changes no address.
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("a")?.href === location.href) {
+      followAddress(true);
     }
   });
-  part("subject").addEventListener("change", openSubject);
-  part("trial").addEventListener("change", () => openTrial());
-  part("model").addEventListener("change", () => openModel(step));
-  part("previous").addEventListener("click", () => goTo(step - 1));
-  part("next").addEventListener("click", () => goTo(step + 1));
-  part("mismatch").addEventListener("click", () => goToMismatch(1));
-  part("timeline").addEventListener("click", ({ clientX, currentTarget }) => {
-    const box = currentTarget.getBoundingClientRect();
-    goTo(Math.floor((((clientX - box.left) * TIMELINE.width) / box.width - TIMELINE.left) / timelineSlot()));
-  });
+  const ranking = new Ranking(find("#replay-ranking", HTMLTableElement), part("ranking-note"));
+  menu("ranked").onchange = () => ranking.list(menu("ranked").value === "trials");
+  followAddress(false);
+  // Only now have the figures above taken up their room.
+  addEventListener("load", () => followAddress(true));
+}
 
-  fillSelect("subject", subjects.map(([name], index) => [name, index]));
-  openSubject();
-})();
+startViewer();
