@@ -23,7 +23,8 @@ typedef struct {
     void (*read)(Reading *reading, const Content *content);
 } Format;
 
-extern const Format TIDY_FORMAT, PEBL_FORMAT, EXPFACTORY_FORMAT, JSPSYCH_FORMAT, TRANSCRIPT_FORMAT;
+extern const Format EXPERIMENT_FORMAT, TIDY_FORMAT, PEBL_FORMAT, EXPFACTORY_FORMAT, JSPSYCH_FORMAT,
+    TRANSCRIPT_FORMAT;
 
 /* Says why a table that no format recognises gives no protocol. */
 void format_explain_unreplayable(const DataTable *table, Text *out);

@@ -9,8 +9,8 @@
 #include <strings.h>
 
 /* The most particular comes first. */
-static const Format *const FORMATS[] = {&PEBL_FORMAT, &EXPFACTORY_FORMAT, &JSPSYCH_FORMAT,
-                                        &TIDY_FORMAT, &TRANSCRIPT_FORMAT};
+static const Format *const FORMATS[] = {&EXPERIMENT_FORMAT, &PEBL_FORMAT, &EXPFACTORY_FORMAT,
+                                        &JSPSYCH_FORMAT,    &TIDY_FORMAT, &TRANSCRIPT_FORMAT};
 
 void import_add_format_names(Text *out) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
