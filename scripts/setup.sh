@@ -33,6 +33,14 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# install_node_packages installs what tests/browser/package-lock.json lists, if that has changed.
+install_node_packages() {
+    local folder=$root/tests/browser
+    [ "$folder/node_modules/.package-lock.json" -nt "$folder/package-lock.json" ] && return
+    command -v npm >/dev/null || install_packages npm
+    (cd "$folder" && npm ci --loglevel=error >&2)
+}
+
 # build FOLDER [CMAKE OPTION]... configures and builds into FOLDER.
 build() {
     local folder=$1

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A report compiles with pdflatex, converts to Word, and replays in Chromium.
+# A report compiles with pdflatex, and converts to Word.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -1,4 +1,4 @@
-"""Opens a report in the programs that its readers use: pdflatex, pandoc and Chromium.
+"""Opens a report in the programs that its readers use: pdflatex and pandoc.
 
 Usage: check_formats.py SUBTOWER SCRATCH_DIRECTORY
 
@@ -13,8 +13,6 @@ import sys
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
-
-from browser import SHIFT, Browser
 
 NAMES = [
     "</script><img src=x onerror=alert(1)>", "\\input{/dev/null} $x^2$ & 50% #_~{", "=1+1",
@@ -98,65 +96,6 @@ def check_data(report: Path) -> None:
     expect(names, sorted("'" * name.startswith("=") + name for name in NAMES), "subjects in CSV")
 
 
-def shown(browser: Browser, part: str) -> str:
-    return str(browser.evaluate(f"document.getElementById('replay-{part}').textContent"))
-
-
-def pieces(browser: Browser) -> int:
-    return int(browser.evaluate("document.querySelectorAll('#replay-board .piece').length"))
-
-
-def check_page_was_quiet(browser: Browser) -> None:
-    expect(browser.seen("Runtime.exceptionThrown"), [], "script errors")
-    expect(browser.seen("Page.javascriptDialogOpening"), [], "dialogues")
-    addresses = [event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")]
-    expect([url for url in addresses[1:] if not url.startswith("data:")], [], "requests")
-    expect(browser.evaluate("[...document.images].every(image => image.naturalWidth > 0)"), True,
-           "every figure loads")
-
-
-def check_viewer(browser: Browser, report: Path) -> None:
-    browser.open(report / "report.html")
-    names = browser.evaluate("[...document.getElementById('replay-subject').options]"
-                             ".map(option => option.textContent)")
-    expect(names, sorted(NAMES, key=str.encode), "subjects in the viewer")
-    with (report.parent / f"{report.name}-moves.csv").open(encoding="utf-8") as file:
-        moves = list(csv.DictReader(file))[:8]
-    for number, move in enumerate(moves, 1):
-        expect(shown(browser, "position"), f"Move {number} of 8:", "position")
-        for part in ("observed", "predicted"):
-            expect(shown(browser, part), "disk {}: {} → {}".format(*move[part]), f"{part} move")
-        expect(shown(browser, "verdict") == "match", move["matched"] == "1", "verdict")
-        expect(shown(browser, "cycles").split()[0], move["cycles"], "cycles")
-        expect(shown(browser, "utterance"), UTTERANCE if number == 2 else "—", "utterance")
-        browser.press("ArrowRight")
-    expect(shown(browser, "position"), "End of trial:", "position after the last move")
-
-    browser.evaluate("document.getElementById('replay').focus()")
-    browser.press("ArrowLeft", SHIFT)
-    missed = [move["move"] for move in moves if move["matched"] == "0"]
-    expect(shown(browser, "position"), f"Move {missed[-1]} of 8:", "the last mismatch")
-    browser.press("Home")
-    expect(shown(browser, "time"), "7.16 s", "the first time of ../up")
-    expect(shown(browser, "stack") != "" and shown(browser, "chunks") != "", True,
-           "the first move has a goal stack and new chunks")
-    browser.press("ArrowDown")
-    expect(shown(browser, "time"), "4.16 s", "the first time of trial 2")
-    browser.press("PageDown")
-    expect(browser.evaluate("document.getElementById('replay-subject').selectedIndex"), 1,
-           "the next subject")
-    check_page_was_quiet(browser)
-
-
-def check_other_boards(browser: Browser, report: Path) -> None:
-    browser.open(report / "report.html")
-    browser.evaluate("document.getElementById('replay').focus()")
-    for count, move in [(3, "ball 2: A → C"), (8, "tile 7: b3 → a3"), (3, "C → A")]:
-        expect((pieces(browser), shown(browser, "observed")), (count, move), "board and move")
-        browser.press("ArrowDown")
-    check_page_was_quiet(browser)
-
-
 def main() -> None:
     subtower, folder = str(Path(sys.argv[1]).resolve()), Path(sys.argv[2])
     write_study(folder / "names.csv", {name: [HANOI] * 2 for name in NAMES})
@@ -164,17 +103,11 @@ def main() -> None:
     names = make_report(subtower, folder, "names", "ruiz-newell,optimal", "--example", NAMES[1],
                         "--title", NAMES[0] + NAMES[5], "--credit", NAMES[3],
                         "--exclude", f"move={NAMES[6]}:1:1")
-    tasks = make_report(subtower, folder, "tasks", "optimal")
+    make_report(subtower, folder, "tasks", "optimal")
     check_data(names)
     check_latex(names)
     check_word(names)
-    browser = Browser()
-    try:
-        check_viewer(browser, names)
-        check_other_boards(browser, tasks)
-    finally:
-        browser.close()
-    print("The report compiles, converts and replays.")
+    print("The report compiles and converts.")
 
 
 if __name__ == "__main__":
