@@ -18,6 +18,9 @@
 
 typedef ARRAY(uint32_t) IndexList;
 
+/* Least first. */
+void index_list_sort(IndexList *list);
+
 /* Returns `items` with room for at least `needed`, and updates `capacity`. */
 ALLOCATES void *array_grow(void *items, size_t *capacity, size_t needed, size_t size);
 

@@ -1,4 +1,4 @@
-/* How pools and arrays grow. */
+/* What pools and arrays do out of line. */
 #include "base/pool.h"
 
 #include "base/array.h"
@@ -28,4 +28,16 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t size) {
     size_t grown = *capacity < 4 ? 8 : *capacity * 2;
     *capacity = grown < needed ? needed : grown;
     return alloc_resize(items, *capacity, size);
+}
+
+static int compare_indices(const void *first, const void *second) {
+    uint32_t a = *(const uint32_t *)first;
+    uint32_t b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
+}
+
+void index_list_sort(IndexList *list) {
+    if (list->count > 1) {
+        qsort(list->items, list->count, sizeof *list->items, compare_indices);
+    }
 }

@@ -266,6 +266,7 @@ static Debugger *create(uint64_t seed, bool has_model) {
     debugger->plain_agent = agent_new();
     agent_seed(debugger->plain_agent, seed);
     agent_settings(debugger->plain_agent)->explain_chunks = true;
+    agent_settings(debugger->plain_agent)->semantic.explain = true;
     debugger->interpreter = interpreter_new(debugger->plain_agent, &host);
     debugger->tour.interrupt = host.interrupt;
     return debugger;

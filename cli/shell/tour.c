@@ -114,6 +114,7 @@ bool tour_restart(Tour *tour, Error *error) {
                               .observer = {tell_of_beginning, tell_of_move, tell_of_end, tour}};
     Agent *agent = player_agent(tour->session.player);
     agent_settings(agent)->explain_chunks = true;
+    agent_settings(agent)->semantic.explain = true;
     account_open(&tour->account, agent);
     return session_step(&tour->session, error);
 }

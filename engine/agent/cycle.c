@@ -25,7 +25,7 @@ static bool make_decision(Agent *agent) {
 
 /* The world reads the output link between runs. */
 static bool give_output(Agent *agent) {
-    (void)agent;
+    CALL_HOOK(&agent->kernel, HOOK_OUTPUT, 0);
     return true;
 }
 
@@ -73,6 +73,7 @@ static RunOutcome run(Agent *agent, RunUnit unit, uint64_t count) {
         bool phase_ended = step(agent);
         done += units_in_step(agent, unit, phase_ended);
         if (kernel->halt) {
+            CALL_HOOK(kernel, HOOK_HALT, 0);
             return kernel->halt == HALT_LIMIT ? RUN_FAILED : RUN_HALTED;
         }
         if (phase_ended && agent->phase == PHASE_INPUT && kernel->has_output) {

@@ -1,5 +1,8 @@
 /* What an agent is made of. To add a mechanism, give it a MechanismId and a row here. */
+#include "engine/activation/activation.h"
 #include "engine/agent/internal.h"
+#include "engine/reward/reward.h"
+#include "engine/semantic/semantic.h"
 
 static Learner *learner_of(Kernel *kernel) {
     return kernel->mechanisms.states[MECHANISM_CHUNKING];
@@ -42,5 +45,9 @@ const Mechanism *const MECHANISMS[MECHANISM_COUNT] = {
     [MECHANISM_MATCHER] = &MATCHER,
     [MECHANISM_PREFERENCE_MEMORY] = &PREFERENCE_MEMORY,
     [MECHANISM_DECISION] = &DECISION,
+    [MECHANISM_REINFORCEMENT_LEARNING] = &REINFORCEMENT_LEARNING,
+    [MECHANISM_RULE_TEMPLATES] = &RULE_TEMPLATES,
     [MECHANISM_CHUNKING] = &CHUNKING,
+    [MECHANISM_SEMANTIC_MEMORY] = &SEMANTIC_MEMORY,
+    [MECHANISM_ACTIVATION] = &WORKING_MEMORY_ACTIVATION,
 };

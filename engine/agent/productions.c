@@ -29,13 +29,16 @@ AddOutcome agent_add_production(Agent *agent, const Production *production, Erro
     }
     RuleId namesake = productions_find(kernel, production->name);
     agent_excise(agent, namesake);
-    RuleId twin = productions_find_equivalent(kernel, rule);
+    RuleId twin = productions_find_equivalent(kernel, rule, productions_ignore_values(kernel));
     if (twin) {
         rule_release(rule);
         error_at(error, ERROR_INPUT, production->file, production->place.line,
                  production->place.column, "rule %s is left out because it repeats %s",
                  production->name, entry_at(kernel, twin)->rule->heading.name);
         return ADD_DUPLICATE;
+    }
+    if (rule->heading.is_template) {
+        mechanism_state(kernel, MECHANISM_RULE_TEMPLATES);
     }
     productions_add(kernel, rule);
     match_set_update(kernel);
@@ -70,17 +73,32 @@ RuleId agent_next_rule(const Agent *agent, RuleId previous) {
     return previous ? entry_at(&agent->kernel, previous)->next : agent->kernel.productions.first;
 }
 
+static double tuned_value(const Kernel *kernel, const RuleEntry *entry) {
+    return entry->tuning.updates ? entry->tuning.immediate + entry->tuning.future
+           : entry->rule->is_tuned
+               ? symbols_number(&kernel->memory.symbols, entry->rule->actions[0].referent).value
+               : 0;
+}
+
 RuleInfo agent_rule(const Agent *agent, RuleId rule) {
     const RuleEntry *entry = entry_at(&agent->kernel, rule);
     if (!entry->rule) {
         return (RuleInfo){.name = "", .source = ""};
     }
     const RuleHeading *heading = &entry->rule->heading;
-    return (RuleInfo){heading->name,     agent_value(agent, heading->source_name).string,
-                      heading->kind,     heading->file,
-                      heading->line,     entry->firings,
-                      entry->breakpoint, heading->built_from,
-                      heading->dropped};
+    return (RuleInfo){heading->name,
+                      agent_value(agent, heading->source_name).string,
+                      heading->kind,
+                      heading->file,
+                      heading->line,
+                      entry->firings,
+                      entry->breakpoint,
+                      heading->built_from,
+                      heading->dropped,
+                      entry->rule->is_tuned,
+                      heading->is_template,
+                      entry->tuning.updates,
+                      tuned_value(&agent->kernel, entry)};
 }
 
 static Value spell_symbol(const void *kernel, Symbol symbol) {
@@ -94,8 +112,14 @@ static const char *spell_function(const void *kernel, uint32_t function) {
 }
 
 Production *agent_rule_production(const Agent *agent, RuleId rule, Arena *arena) {
-    return rule_decompile(entry_at(&agent->kernel, rule)->rule,
-                          &(Spelling){&agent->kernel, spell_symbol, spell_function}, arena);
+    const RuleEntry *entry = entry_at(&agent->kernel, rule);
+    Production *production = rule_decompile(
+        entry->rule, &(Spelling){&agent->kernel, spell_symbol, spell_function}, arena);
+    if (entry->tuning.updates) {
+        production->actions->referent->value =
+            (Value){VALUE_FLOAT, .real = tuned_value(&agent->kernel, entry)};
+    }
+    return production;
 }
 
 void agent_set_breakpoint(Agent *agent, RuleId rule, bool on) {

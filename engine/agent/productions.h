@@ -43,6 +43,9 @@ typedef struct {
     /* Of a chunk learned under explain_chunks, one to a line, else null: the firings it was built
      * from ("RULE: elements matched"), and the conditions left out ("RULE: condition (why)"). */
     const char *built_from, *dropped;
+    bool is_tuned, is_template; /* by reward: its one action is a numeric preference */
+    uint32_t updates;
+    double value; /* of a tuned rule, as it has been learned */
 } RuleInfo;
 
 RuleInfo agent_rule(const Agent *agent, RuleId rule);

@@ -18,7 +18,8 @@ static bool fire_waiting(Agent *agent, uint32_t level, uint32_t busy_level) {
         if (!entry_at(kernel, rule_of_match(kernel, token))->excised &&
             !(busy_level && match_would_change(kernel, token, busy_level))) {
             uint32_t with_results = fire(kernel, token, level, agent->wave.kind);
-            if (with_results) {
+            CALL_HOOK(kernel, HOOK_FIRED, ARRAY_LAST(kernel->work.fired));
+            if (with_results && !rule_of(kernel, with_results)->heading.is_template) {
                 mechanisms_call(kernel, HOOK_RESULTS, with_results);
             }
         }
@@ -37,6 +38,7 @@ static void fire_in(Agent *agent, uint32_t level, uint32_t busy_level) {
 void agent_fire_wave(Agent *agent) {
     Kernel *kernel = &agent->kernel;
     uint32_t busy_level = 0;
+    CALL_HOOK(kernel, HOOK_WAVE_BEGINS, 0);
     kernel->firing = true;
     for (uint32_t level = agent->wave.level; level <= bottom_level(kernel); level++) {
         if (match_set_first(kernel, level, agent->wave.kind)) {
@@ -49,5 +51,6 @@ void agent_fire_wave(Agent *agent) {
     productions_remove_doomed(kernel);
     match_set_retract(kernel, agent->wave.level);
     kernel_commit(kernel);
+    CALL_HOOK(kernel, HOOK_WAVE_ENDS, 0);
     kernel->counters.elaborations++;
 }

@@ -5,11 +5,8 @@
 static const struct {
     const char *verb, *module, *master_switch;
 } modules[] = {
-    {"smem", "semantic memory", "learning"},
     {"epmem", "episodic memory", "learning"},
-    {"rl", "reinforcement learning", "learning"},
     {"svs", "the spatial visual system", "enabled"},
-    {"wm activation", "working-memory activation", "activation"},
     {"soar tcl", "Tcl", "tcl"},
 };
 
@@ -55,11 +52,8 @@ static bool refuse(Request *request) {
     { .name = words, refuse, EFFECT_DEFINES, 0, MANY, why, NULL }
 
 const Verb absent_verbs[] = {
-    MODULE("smem"),
     MODULE("epmem"),
-    MODULE("rl"),
     MODULE("svs"),
-    MODULE("wm activation"),
     MODULE("soar tcl"),
     REFUSED("load library", "a rule file never loads or runs a program"),
     REFUSED("load rete-network", "source the rule files instead"),

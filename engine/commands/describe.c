@@ -1,10 +1,13 @@
 #include "engine/commands/describe.h"
 
 #include "engine/agent/io.h"
+#include "engine/agent/memories.h"
+#include "engine/agent/productions.h"
 #include "engine/syntax/printer.h"
 #include "engine/syntax/production.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 void add_symbol(Text *out, const Agent *agent, Symbol symbol) {
     print_value(out, agent_value(agent, symbol));
@@ -87,6 +90,9 @@ void add_wme(Text *out, const Agent *agent, WmeId wme) {
     WmeInfo info = agent_wme(agent, wme);
     text_addf(out, "(%" PRIu64 ": ", info.timetag);
     add_triple(out, agent, info.id, info.attribute, info.value);
+    if (!isnan(agent_wme_activation(agent, wme))) {
+        text_addf(out, " [%.3f]", agent_wme_activation(agent, wme));
+    }
     text_add(out, info.acceptable ? " +)" : ")");
 }
 
@@ -120,7 +126,10 @@ void add_preference(Text *out, const Agent *agent, const PreferenceInfo *prefere
     if (is_operator_attribute(agent, preference->attribute)) {
         add_operator(out, agent, preference->value);
         text_addf(out, " %s", preference_sign(preference->kind));
-        if (preference->kind >= PREFERENCE_BETTER) {
+        RuleInfo rule = agent_rule(agent, preference->rule);
+        if (rule.updates) {
+            text_addf(out, " %.10g", rule.value);
+        } else if (preference->kind >= PREFERENCE_BETTER) {
             text_add_char(out, ' ');
             add_operator(out, agent, preference->referent);
         }

@@ -7,9 +7,9 @@ enum { MAX_ALIAS_CHAIN = 16, MAX_COMMAND_NESTING = 2 * MAX_SOURCE_DEPTH };
 
 /* In the order of `help`. */
 static const Verb *const tables[] = {
-    rule_verbs,   run_verbs,     print_verbs, production_verbs, match_verbs, find_verbs,
-    memory_verbs, explain_verbs, chunk_verbs, decide_verbs,     trace_verbs, output_verbs,
-    file_verbs,   alias_verbs,   help_verbs,  absent_verbs,
+    rule_verbs,   run_verbs,     print_verbs, production_verbs, match_verbs,  find_verbs,
+    memory_verbs, explain_verbs, chunk_verbs, decide_verbs,     module_verbs, trace_verbs,
+    output_verbs, file_verbs,    alias_verbs, help_verbs,       absent_verbs,
 };
 
 const Verb *verb_next(const Interpreter *interpreter, VerbCursor *cursor) {

@@ -1,5 +1,6 @@
 /* `explain`: why the current operator was selected, and how a chunk came about. */
 #include "engine/agent/io.h"
+#include "engine/agent/memories.h"
 #include "engine/commands/session.h"
 
 #include <inttypes.h>
@@ -112,6 +113,16 @@ static bool record_chunks(Request *request) {
     return true;
 }
 
+static bool explain_retrieval(Request *request) {
+    const char *explanation = agent_retrieval_explanation(request->agent);
+    say(request->interpreter, "%s",
+        *explanation ? explanation
+        : agent_settings(request->agent)->semantic.explain
+            ? "Semantic memory has not been queried."
+            : "Reasons were not kept; give `smem --set explain on` before the run.");
+    return true;
+}
+
 bool explain_decision(Request *request) {
     Agent *agent = request->agent;
     if (request->operands.count > 0) {
@@ -159,6 +170,13 @@ const Verb explain_verbs[] = {
      1,
      "[CHUNK | NUMBER]",
      "Show a chunk, the firings it was built from and the conditions it left out"},
+    {.name = "explain retrieval",
+     explain_retrieval,
+     EFFECT_SHOWS,
+     0,
+     0,
+     "",
+     "Show the objects that fitted the last query, and why one won"},
     {.name = "explain formation", explain_chunk, EFFECT_SHOWS, 0, 1, "[CHUNK | NUMBER]", NULL},
     {.name = "explain list-chunks", list_chunks, EFFECT_SHOWS, 0, 0, "", "Number the chunks"},
     {.name = "explain list-justifications",

@@ -178,6 +178,16 @@ const char *request_output_path(const Request *request, const Word *word, bool r
     return path;
 }
 
+bool save_text(const Request *request, Text *text) {
+    const Word *word = &request->operands.items[0];
+    const char *path = request_output_path(request, word, true);
+    Error error;
+    bool saved = path && (file_write(path, text_string(text), text->length, &error) ||
+                          request_fail(request, word, "%s", error.message));
+    text_free(text);
+    return saved;
+}
+
 /* Writes the text, which it frees, and then the rules. */
 static bool save_rules(const Request *request, Text *text, unsigned kinds) {
     const Word *word = &request->operands.items[0];
@@ -186,16 +196,12 @@ static bool save_rules(const Request *request, Text *text, unsigned kinds) {
         text_add(text, text->length ? "\n" : "");
         add_rule_text(text, request->agent, rules.items[i], LAYOUT_GROUPED);
     }
-    const char *path = request_output_path(request, word, true);
-    Error error;
-    bool saved = path && (file_write(path, text_string(text), text->length, &error) ||
-                          request_fail(request, word, "%s", error.message));
+    bool saved = save_text(request, text);
     if (saved) {
         confirm(request->interpreter, "%zu rule%s saved to %s.", rules.count,
                 plural_ending(rules.count), word->text);
     }
     ARRAY_FREE(rules);
-    text_free(text);
     return saved;
 }
 
@@ -209,6 +215,8 @@ static bool run_save_agent(Request *request) {
     text_addf(&text, "chunk %s\n", learning_mode_name(agent_settings(request->agent)->learning));
     write_settings(request, &text);
     write_decide_settings(request, &text);
+    write_module_settings(request, &text);
+    write_stored_objects(request->agent, 0, &text);
     write_declarations(request->interpreter, "", &text);
     return save_rules(request, &text, ALL_KINDS & ~KIND_BIT(RULE_JUSTIFICATION));
 }

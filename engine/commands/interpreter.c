@@ -176,6 +176,7 @@ void interpreter_free(Interpreter *interpreter) {
     string_map_free(&interpreter->file_indices);
     string_map_free(&interpreter->reports_at);
     string_map_free(&interpreter->declaration_indices);
+    string_map_free(&interpreter->object_names);
     vocabulary_free(&interpreter->vocabulary);
     arena_free(&interpreter->arena);
     free(interpreter);

@@ -40,6 +40,12 @@ static const char *const architectural_constants[] = {
     "tie",
     "type",
     "present-id",
+    "success",
+    "failure",
+    "bad-cmd",
+    "retrieved",
+    "depth-retrieved",
+    "latency-ms",
 };
 
 typedef struct {
@@ -69,6 +75,12 @@ void vocabulary_add(Interpreter *interpreter, const char *made) {
     if (!interpreter->host.has_input && !string_map_get(&vocabulary->made, made, NULL)) {
         string_map_put(&vocabulary->made, made, 0);
         ARRAY_PUSH(vocabulary->made_list, arena_string(&interpreter->arena, made));
+    }
+}
+
+void vocabulary_add_value(Interpreter *interpreter, Value made) {
+    if (made.kind == VALUE_STRING) {
+        vocabulary_add(interpreter, made.string);
     }
 }
 

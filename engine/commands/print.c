@@ -1,5 +1,6 @@
 /* `print`: rules, objects, single elements and the goal stack. */
 #include "engine/agent/io.h"
+#include "engine/agent/memories.h"
 #include "engine/commands/session.h"
 
 #include <fnmatch.h>
@@ -14,6 +15,9 @@ static void add_rule(const Request *request, RuleId rule, bool full, Text *out) 
     if (request_switch(request, 'f') || (full && !request_switch(request, 'n'))) {
         add_rule_text(out, request->agent, rule,
                       request_switch(request, 'i') ? LAYOUT_ONE_PER_LINE : LAYOUT_GROUPED);
+    } else if (info.is_tuned && (request_switch(request, 'r') || info.updates)) {
+        text_addf(out, "%s  %.10g after %u update%s\n", info.name, info.value, info.updates,
+                  plural_ending(info.updates));
     } else {
         text_addf(out, "%s\n", info.name);
     }
@@ -82,6 +86,9 @@ static void add_shown_symbol(const Request *request, Symbol symbol, Text *out) {
     text_add(out, as_variable ? "<" : "");
     add_symbol(out, request->agent, symbol);
     text_add(out, as_variable ? ">" : "");
+    if (!as_variable && agent_linked_object(request->agent, symbol)) {
+        text_addf(out, " (@%u)", agent_linked_object(request->agent, symbol));
+    }
 }
 
 static void add_augmentations(const Request *request, const Augmentation *items, size_t count,
@@ -267,6 +274,9 @@ static bool is_name_pattern(const Request *request, const Word *word) {
 }
 
 static bool add_operand(const Request *request, const Word *word, uint32_t depth, Text *out) {
+    if (word->text[0] == '@') {
+        return add_stored_objects(request, word, depth, out);
+    }
     Value value = {0};
     read_value(word->text, request->arena, &value);
     if (value.kind == VALUE_INTEGER) {
@@ -326,11 +336,11 @@ static bool add_requested(const Request *request, Text *out) {
         !request_switch(request, 'T')) {
         kinds = ALL_KINDS;
     }
-    RuleList rules = rules_of_kinds(request->agent, kinds);
-    for (size_t i = 0; i < rules.count; i++) {
-        add_rule(request, rules.items[i], false, out);
+    for (RuleId rule = 0; (rule = agent_next_rule(request->agent, rule));) {
+        if (is_requested_rule(request, kinds, rule)) {
+            add_rule(request, rule, false, out);
+        }
     }
-    ARRAY_FREE(rules);
     return true;
 }
 

@@ -28,6 +28,12 @@ static unsigned kinds_with_default(const Request *request) {
     return requested_kinds(request) | (request_switch(request, 'd') ? KIND_BIT(RULE_DEFAULT) : 0);
 }
 
+bool is_requested_rule(const Request *request, unsigned kinds, RuleId rule) {
+    RuleInfo info = agent_rule(request->agent, rule);
+    return kinds & KIND_BIT(info.kind) || (info.is_tuned && request_switch(request, 'r')) ||
+           (info.is_template && request_switch(request, 'T'));
+}
+
 RuleList rules_of_kinds(const Agent *agent, unsigned kinds) {
     RuleList rules = {0};
     for (RuleId rule = 0; (rule = agent_next_rule(agent, rule));) {
@@ -80,7 +86,8 @@ static bool run_excise(Request *request) {
     RuleList rules = rules_of_kinds(agent, request->switches.count ? ALL_KINDS : 0);
     for (size_t i = 0; i < rules.count; i++) {
         RuleInfo info = agent_rule(agent, rules.items[i]);
-        if (kinds & KIND_BIT(info.kind) || (request_switch(request, 'n') && info.firings == 0)) {
+        if (is_requested_rule(request, kinds, rules.items[i]) ||
+            (request_switch(request, 'n') && info.firings == 0)) {
             agent_excise(agent, rules.items[i]);
             count++;
         }

@@ -88,11 +88,12 @@ struct Interpreter {
     ARRAY(Alias) aliases;
     ARRAY(const char *) declarations; /* multi-attributes and singletons, as commands */
     StringMap declaration_indices;
-    StringMap reports_at;  /* how often a run has reported each place */
-    const char *selected;  /* the identifier that `decide select` wants next, or null */
-    const char *explained; /* the chunk under discussion, or null */
-    size_t error_count;    /* in this input, from runs too */
-    size_t mistake_count;  /* commands of this input that failed */
+    StringMap object_names; /* the numbers of @name */
+    StringMap reports_at;   /* how often a run has reported each place */
+    const char *selected;   /* the identifier that `decide select` wants next, or null */
+    const char *explained;  /* the chunk under discussion, or null */
+    size_t error_count;     /* in this input, from runs too */
+    size_t mistake_count;   /* commands of this input that failed */
     size_t warning_count;
     int lines_typed;
     int nesting; /* commands being carried out */
@@ -137,8 +138,8 @@ const Verb *verb_next(const Interpreter *interpreter, VerbCursor *cursor);
 const char *verb_name_in(const Verb *verb, const char *group);
 
 extern const Verb absent_verbs[], alias_verbs[], chunk_verbs[], decide_verbs[], explain_verbs[],
-    find_verbs[], file_verbs[], help_verbs[], match_verbs[], memory_verbs[], output_verbs[],
-    print_verbs[], production_verbs[], rule_verbs[], run_verbs[], trace_verbs[];
+    find_verbs[], file_verbs[], help_verbs[], match_verbs[], memory_verbs[], module_verbs[],
+    output_verbs[], print_verbs[], production_verbs[], rule_verbs[], run_verbs[], trace_verbs[];
 
 /* ---- alias.c ---- */
 
@@ -172,6 +173,9 @@ bool source_file(Interpreter *interpreter, const char *path, Error *error);
 
 /* The path that the word names, or null if it may not be written. */
 const char *request_output_path(const Request *request, const Word *word, bool replaces);
+
+/* Writes the text, which it frees, to the file that the first operand names. */
+bool save_text(const Request *request, Text *text);
 
 /* ---- trace.c ---- */
 
@@ -238,6 +242,21 @@ bool show_learning_statistics(Request *request);
 void show_preferences(const Request *request, Symbol id, Symbol attribute, bool names,
                       WmeDetail detail);
 
+/* ---- modules.c, objects.c ---- */
+
+/* Checks the number of operands of one option. */
+bool request_operands(const Request *request, size_t fewest, size_t most, const char *usage);
+
+/* Carries out the option of `smem` with this letter. */
+bool run_on_objects(const Request *request, char letter);
+
+/* For `print @` and `print @12`. */
+bool add_stored_objects(const Request *request, const Word *word, uint32_t depth, Text *out);
+
+/* These add the commands that would restore the settings, and the objects below a root or all. */
+void write_module_settings(const Request *request, Text *out);
+void write_stored_objects(const Agent *agent, uint32_t root, Text *out);
+
 /* ---- symbols.c ---- */
 
 /* Reads a whole word as a constant, a variable or an identifier. */
@@ -261,6 +280,9 @@ enum { ALL_KINDS = 15 };
 
 /* The kinds that the switches -a, -c, -d or -D, -j and -u ask for. */
 unsigned requested_kinds(const Request *request);
+
+/* Also answers to -r and -T, for tuned rules and templates. */
+bool is_requested_rule(const Request *request, unsigned kinds, RuleId rule);
 RuleList rules_of_kinds(const Agent *agent, unsigned kinds);
 
 typedef struct {
@@ -278,6 +300,7 @@ void review_rule(Interpreter *interpreter, const Production *production);
 /* Warns of constants that rules test, that nothing makes, and that are nearly one that is made. */
 void review_vocabulary(Interpreter *interpreter);
 void vocabulary_add(Interpreter *interpreter, const char *made);
+void vocabulary_add_value(Interpreter *interpreter, Value made);
 void vocabulary_add_rule(Interpreter *interpreter, const Production *production);
 void vocabulary_free(Vocabulary *vocabulary);
 

@@ -3,20 +3,30 @@
 
 #include <math.h>
 
+static Taped preference_value(const Kernel *kernel, const Preference *preference) {
+    Tuning tuning =
+        entry_at(kernel, instantiation_at(kernel, preference->instantiation)->rule)->tuning;
+    return tuning.updates ? UNTAPED(tuning.immediate + tuning.future)
+                          : symbols_number(&kernel->memory.symbols, preference->referent);
+}
+
 static Taped numeric_value(const Kernel *kernel, uint32_t wme) {
     const Memory *memory = &kernel->memory;
     Taped sum = {0};
     uint32_t count = 0;
     for (uint32_t at = wme_at(memory, wme)->first_other; at; at = preference_at(kernel, at)->next) {
         if (preference_is_numeric(kernel, preference_at(kernel, at))) {
-            sum = tape_add(memory->tape, sum,
-                           symbols_number(&memory->symbols, preference_at(kernel, at)->referent));
+            sum = tape_add(memory->tape, sum, preference_value(kernel, preference_at(kernel, at)));
             count++;
         }
     }
     return kernel->settings.average_numeric_preferences && count
                ? tape_divide(memory->tape, sum, UNTAPED(count))
                : sum;
+}
+
+double choice_value(const Kernel *kernel, uint32_t wme) {
+    return tape_pin(kernel->memory.tape, numeric_value(kernel, wme));
 }
 
 static uint32_t proposer_of(const Kernel *kernel, size_t contender) {

@@ -100,6 +100,7 @@ void kernel_commit(Kernel *kernel) {
         sort_net_changes(kernel);
         kernel->rete.most_tokens = kernel->settings.max_matches;
         rete_update(&kernel->rete, &kernel->work.removed, &kernel->work.added);
+        CALL_HOOK(kernel, HOOK_COMMIT, 0);
         if (UNLIKELY(kernel->events &
                      (EVENT_BIT(EVENT_WME_ADDED) | EVENT_BIT(EVENT_WME_REMOVED)))) {
             announce(kernel, &kernel->work.added, EVENT_WME_ADDED);

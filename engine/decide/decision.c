@@ -37,6 +37,7 @@ static uint32_t install_operator(Kernel *kernel, uint32_t level, bool explain) {
             select_explain_choice(kernel, winner);
         }
     }
+    CALL_HOOK(kernel, HOOK_CHOICE, winner);
     goal_stack_truncate(kernel, level, "its impasse was resolved");
     const Wme *proposed = wme_at(&kernel->memory, winner);
     uint32_t proposal = proposed->first_support;

@@ -25,6 +25,9 @@ uint32_t select_find_preference(const Kernel *kernel, uint32_t wme, PreferenceKi
 bool preference_is_numeric(const Kernel *kernel, const Preference *preference);
 bool select_has_numeric(const Kernel *kernel, uint32_t wme);
 
+/* An operator's numeric preferences, combined, as reward has tuned them. */
+double choice_value(const Kernel *kernel, uint32_t wme);
+
 /* Fills work.candidates from work.contenders, which must not be empty. */
 void choice_weigh(Kernel *kernel);
 

@@ -93,6 +93,7 @@ typedef struct {
     uint64_t chunks_learned, chunk_firings, duplicate_chunks, justifications;
     uint64_t wmes_added, wmes_removed, most_wmes;
     uint64_t failed_actions;
+    double retrieval_ms; /* the latencies of semantic memory's queries */
 } Counters;
 
 typedef enum { HALT_NONE, HALT_PLAIN, HALT_SUCCEEDED, HALT_FAILED, HALT_LIMIT } Halt;

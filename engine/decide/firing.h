@@ -74,4 +74,7 @@ void function_tape(const Firing *firing, const Datum *arguments, Datum *result);
 /* Whether the function's value is a structure that it builds, rather than a thing it computes. */
 bool function_builds_structure(uint32_t number);
 
+/* The number of link-stm-to-ltm. */
+uint32_t function_that_links(void);
+
 #endif

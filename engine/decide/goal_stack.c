@@ -10,16 +10,17 @@ static Symbol add_object(Kernel *kernel, Symbol id, Symbol attribute, char lette
     return object;
 }
 
-/* Nothing stands behind these, but rules with variable attributes see them in Soar. */
+/* Nothing stands behind ^epmem, but rules with variable attributes see it in Soar. */
 static void add_module_links(Kernel *kernel, Symbol state) {
-    add_object(kernel, state, SYMBOL_REWARD_LINK, 'R');
+    Goal *goal = &ARRAY_LAST(kernel->goals);
+    goal->reward_link = add_object(kernel, state, SYMBOL_REWARD_LINK, 'R');
     Symbol episodic = add_object(kernel, state, SYMBOL_EPMEM, 'E');
     add_object(kernel, episodic, SYMBOL_COMMAND, 'C');
     add_object(kernel, episodic, SYMBOL_RESULT, 'R');
     architecture_add(kernel, episodic, SYMBOL_PRESENT_ID, SMALL_INTEGER_SYMBOL(1));
     Symbol semantic = add_object(kernel, state, SYMBOL_SMEM, 'L');
-    add_object(kernel, semantic, SYMBOL_COMMAND, 'C');
-    add_object(kernel, semantic, SYMBOL_RESULT, 'R');
+    goal->smem_command = add_object(kernel, semantic, SYMBOL_COMMAND, 'C');
+    goal->smem_result = add_object(kernel, semantic, SYMBOL_RESULT, 'R');
 }
 
 Symbol goal_stack_push(Kernel *kernel, Impasse impasse) {
@@ -74,6 +75,7 @@ static void pop(Kernel *kernel, const char *why) {
     uint32_t level = bottom_level(kernel);
     assert(level > TOP_LEVEL);
     Symbol state = goal_at(kernel, level)->state;
+    CALL_HOOK(kernel, HOOK_STATE_ENDS, level);
     NOTIFY(kernel, EVENT_STATE_REMOVED, .state = state, .depth = level, .text = why);
     goal_deselect(kernel, level);
     while (goal_at(kernel, level)->first_preference) {

@@ -12,12 +12,20 @@
 
 enum { TOP_LEVEL = 1 };
 
+/* What reward has made of a tuned rule's numeric preference: the sum of two parts. With no updates,
+ * the written constant stands. */
+typedef struct {
+    double immediate, future;
+    uint32_t updates;
+} Tuning;
+
 /* An agent's own view of a shared Rule. It outlasts excision while instantiations refer to it. */
 typedef struct {
     RuleId next, previous; /* in order of age */
     RuleId next_of_name, next_of_fingerprint;
     Rule *rule; /* null in a free record */
     uint64_t firings;
+    Tuning tuning;
     uint32_t references;
     uint32_t node;                         /* 0 if it is not in the network */
     uint32_t ground;                       /* a justification's first token */
@@ -78,7 +86,7 @@ typedef struct {
 typedef enum { WAVE_NONE, WAVE_ELABORATION, WAVE_APPLICATION } WaveKind;
 
 typedef struct {
-    Symbol state;
+    Symbol state, reward_link, smem_command, smem_result;
     Impasse impasse;           /* the one that made it */
     uint32_t selected;         /* the element (state ^operator o), or 0 */
     Premise proposal;          /* of the selected operator */

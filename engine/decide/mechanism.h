@@ -14,21 +14,35 @@
 typedef struct Kernel Kernel;
 
 /* The order of every call. Justifications are excised at a reset while the network still stands,
- * so production memory is first. */
+ * so production memory is first. Chunking copies learned values, and retrievals gain activation. */
 typedef enum {
     MECHANISM_PRODUCTION_MEMORY,
     MECHANISM_WORKING_MEMORY,
     MECHANISM_MATCHER,
     MECHANISM_PREFERENCE_MEMORY,
     MECHANISM_DECISION,
+    MECHANISM_REINFORCEMENT_LEARNING,
+    MECHANISM_RULE_TEMPLATES,
     MECHANISM_CHUNKING,
+    MECHANISM_SEMANTIC_MEMORY,
+    MECHANISM_ACTIVATION,
     MECHANISM_COUNT
 } MechanismId;
 
 /* Where a mechanism may act, and what its `subject` then is. */
 typedef enum {
-    HOOK_INPUT,   /* the input phase; 0 */
-    HOOK_RESULTS, /* a rule has fired and made results; its instantiation */
+    HOOK_INPUT,       /* the input phase; 0 */
+    HOOK_WAVE_BEGINS, /* 0 */
+    HOOK_FIRED,      /* the instantiation, whose match is still in work.matched and work.bindings */
+    HOOK_RESULTS,    /* next, if it has made results; the instantiation */
+    HOOK_LINK,       /* a rule has given an identifier an `ltm`, which the hook may set to 0; the
+                        identifier */
+    HOOK_COMMIT,     /* the matcher has been given work.removed and work.added; 0 */
+    HOOK_WAVE_ENDS,  /* 0 */
+    HOOK_CHOICE,     /* the element (state ^operator o +) that has won among work.contenders */
+    HOOK_STATE_ENDS, /* the level of a substate that is still whole */
+    HOOK_OUTPUT,     /* the output phase; 0 */
+    HOOK_HALT,       /* 0 */
     HOOK_COUNT
 } Hook;
 

@@ -165,6 +165,10 @@ void preferences_assert(Kernel *kernel, IndexList *instantiations) {
 void preference_assert_architectural(Kernel *kernel, uint32_t instantiation) {
     uint32_t index = instantiation_at(kernel, instantiation)->first_preference;
     instantiation_at(kernel, instantiation)->first_preference = 0;
-    preference_at(kernel, index)->free_standing = true;
-    add(kernel, index);
+    for (; index; index = preference_at(kernel, index)->next_of_instantiation) {
+        preference_at(kernel, index)->free_standing = true;
+        instantiation_retain(kernel, instantiation);
+        add(kernel, index);
+    }
+    instantiation_release(kernel, instantiation);
 }

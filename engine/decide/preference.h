@@ -24,7 +24,7 @@ static inline uint32_t preference_new(Kernel *kernel, uint32_t instantiation, ui
  */
 void preferences_assert(Kernel *kernel, IndexList *instantiations);
 
-/* Puts an architectural instantiation's one preference into memory, to stay there. */
+/* Puts an architectural instantiation's preferences into memory, to stay there, and releases it. */
 void preference_assert_architectural(Kernel *kernel, uint32_t instantiation);
 
 /* Takes away what an instantiation i-supports. */

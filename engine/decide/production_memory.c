@@ -68,7 +68,7 @@ static RuleId enlist(ProductionMemory *productions, Rule *rule) {
 }
 
 /* (<s> ^superstate <ss>) (<ss> ^operator <o> +) --> (<s> ^item <o>) */
-static Rule *make_item_rule(void) {
+static Rule *make_item_rule(const SymbolTable *symbols) {
     Draft draft = {0};
     Term state = draft_new_variable(&draft, "s", 'S');
     Term superstate = draft_new_variable(&draft, "ss", 'S');
@@ -79,9 +79,11 @@ static Rule *make_item_rule(void) {
     ARRAY_PUSH(draft.order, 0);
     ARRAY_PUSH(draft.order, 1);
     ARRAY_PUSH(draft.actions, (Action){.id = state, .attribute = SYMBOL_ITEM, .value = item});
-    Rule *rule = rule_freeze(&draft, &(RuleHeading){.name = "(the impasse)",
-                                                    .source_name = SYMBOL_IMPASSE,
-                                                    .kind = RULE_DEFAULT});
+    Rule *rule = rule_freeze(&draft,
+                             &(RuleHeading){.name = "(the impasse)",
+                                            .source_name = SYMBOL_IMPASSE,
+                                            .kind = RULE_DEFAULT},
+                             symbols);
     draft_free(&draft);
     return rule;
 }
@@ -90,7 +92,13 @@ void productions_init(Kernel *kernel) {
     ProductionMemory *productions = &kernel->productions;
     POOL_EMPTY(productions->entries);
     reindex(productions);
-    productions->item_rule = new_entry(productions, make_item_rule());
+    productions->item_rule = new_entry(productions, make_item_rule(&kernel->memory.symbols));
+}
+
+RuleId productions_add_architectural(Kernel *kernel, const char *name) {
+    Draft empty = {0};
+    RuleHeading heading = {.name = name, .source_name = SYMBOL_SMEM, .kind = RULE_DEFAULT};
+    return new_entry(&kernel->productions, rule_freeze(&empty, &heading, &kernel->memory.symbols));
 }
 
 void productions_unshare(Kernel *kernel) {
@@ -141,9 +149,9 @@ RuleId productions_find(const Kernel *kernel, const char *name) {
     return id;
 }
 
-RuleId productions_find_equivalent(const Kernel *kernel, const Rule *rule) {
+RuleId productions_find_equivalent(const Kernel *kernel, const Rule *rule, bool any_value) {
     RuleId id = *buckets_head(&kernel->productions.by_fingerprint, rule->fingerprint);
-    while (id && !rules_equivalent(entry_at(kernel, id)->rule, rule)) {
+    while (id && !rules_equivalent(entry_at(kernel, id)->rule, rule, any_value)) {
         id = entry_at(kernel, id)->next_of_fingerprint;
     }
     return id;

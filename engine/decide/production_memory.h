@@ -13,7 +13,15 @@ void productions_restart(Kernel *kernel);
 
 /* These return 0 if there is none. */
 RuleId productions_find(const Kernel *kernel, const char *name);
-RuleId productions_find_equivalent(const Kernel *kernel, const Rule *rule);
+RuleId productions_find_equivalent(const Kernel *kernel, const Rule *rule, bool any_value);
+
+/* Whether two tuned rules that differ only in their values count as one. */
+static inline bool productions_ignore_values(const Kernel *kernel) {
+    return kernel->settings.reward.on && kernel->settings.reward.chunk_stop;
+}
+
+/* A rule with no conditions, and in no list, to which a mechanism's preferences are credited. */
+RuleId productions_add_architectural(Kernel *kernel, const char *name);
 
 bool productions_have_justification(const Kernel *kernel, uint64_t fingerprint);
 

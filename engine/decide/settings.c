@@ -1,5 +1,7 @@
 #include "engine/decide/settings.h"
 
+#include <math.h>
+
 Settings settings_default(void) {
     return (Settings){
         .stop_phase = PHASE_APPLY,
@@ -18,5 +20,25 @@ Settings settings_default(void) {
         .policy = CHOOSE_SOFTMAX,
         .temperature = 25,
         .epsilon = 0.1,
+        .semantic = {.append = true,
+                     .activate_on_query = true,
+                     .refresh_ages = {10},
+                     .first_number = 1,
+                     .spreading_limit = 300,
+                     .spreading_depth = 10,
+                     .decay = 0.5,
+                     .baseline = 0.0001,
+                     .continuation = 0.9,
+                     .association = 2,
+                     .decision_seconds = 0.05,
+                     .threshold = -INFINITY,
+                     .latency_exponent = 1},
+        .reward = {.temporal_extension = true,
+                   .temporal_discount = true,
+                   .chunk_stop = true,
+                   .rate = 0.3,
+                   .discount = 0.9,
+                   .trace_tolerance = 0.001},
+        .activation = {.decay = 0.5, .threshold = 2},
     };
 }

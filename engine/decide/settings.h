@@ -32,6 +32,46 @@ typedef enum {
     ELEMENT_CONSTANT
 } ElementKind;
 
+/* The three structures below are described, field by field, in engine/agent/options.c. */
+typedef enum {
+    ACTIVATION_RECENCY,
+    ACTIVATION_FREQUENCY,
+    ACTIVATION_BASE_LEVEL,
+    ACTIVATION_ACT_R
+} ActivationMode;
+typedef enum { UPDATE_STABLE, UPDATE_NAIVE, UPDATE_INCREMENTAL } UpdatePolicy;
+enum { MOST_REFRESH_AGES = 8 };
+
+typedef struct {
+    bool on, append, activate_on_query, activate_on_add, inhibition, spreading, avoid_loops,
+        explain;
+    ActivationMode mode;
+    UpdatePolicy update;
+    uint32_t refresh_ages[MOST_REFRESH_AGES]; /* 0 ends them */
+    uint32_t unused_age, first_number, spreading_limit, spreading_depth;
+    double decay, baseline, continuation, association;
+    double decision_seconds, noise, threshold, latency_seconds, latency_exponent;
+} SemanticSettings;
+
+typedef enum { POLICY_SARSA, POLICY_Q_LEARNING } RewardPolicy;
+typedef enum { RATE_CONSTANT, RATE_RECIPROCAL, RATE_LOGARITHMIC } RateDecay;
+
+typedef struct {
+    bool on, temporal_extension, temporal_discount, hrl_discount, chunk_stop;
+    RewardPolicy policy;
+    RateDecay decay;
+    double rate, discount, trace_decay, trace_tolerance;
+} RewardSettings;
+
+typedef enum { FORGET_ANY, FORGET_LINKED } ForgettingScope;
+
+typedef struct {
+    bool on, petrov;
+    uint32_t forgetting; /* 0 for off */
+    ForgettingScope scope;
+    double decay, threshold;
+} ActivationSettings;
+
 typedef struct {
     Phase stop_phase; /* a run of decisions ends before this phase */
     bool wait_on_state_no_change;
@@ -47,6 +87,7 @@ typedef struct {
     uint32_t max_chunks;           /* learned in one decision */
     uint32_t max_duplicates;       /* duplicate chunks from one rule in one decision */
     uint32_t confidence_threshold; /* a chunk is learned the Nth time that it would be built */
+    bool add_ltm_links; /* a chunk links the objects that it makes as the results were linked */
     bool interrupt_on_chunk;
     bool numbered_chunk_names; /* chunk-1 rather than chunk*RULE*IMPASSE*tDECISION-N */
     bool explain_chunks;       /* keep what each new chunk was built from */
@@ -54,6 +95,10 @@ typedef struct {
     ChoicePolicy policy;
     bool average_numeric_preferences; /* rather than sum them */
     double temperature, epsilon;
+
+    SemanticSettings semantic;
+    RewardSettings reward;
+    ActivationSettings activation;
 } Settings;
 
 /* Soar's defaults. */

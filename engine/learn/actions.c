@@ -53,6 +53,26 @@ static Term action_term(Episode *episode, const TracedStep *step, Term written, 
                                                   : simple_term(episode, LITERAL, value);
 }
 
+/* Adds (link-stm-to-ltm <x> N) for an object that the rule makes, unless it is there. */
+static void add_link(Episode *episode, Term term, Symbol value) {
+    Draft *draft = &episode->draft;
+    uint32_t number = memory_ltm(&episode->kernel->memory, value);
+    if (!number || !symbol_is_variable(term) || term_is_call(term) ||
+        episode_is_old_object(episode, value)) {
+        return;
+    }
+    for (size_t i = episode->results.count; i < draft->actions.count; i++) {
+        const Call *call = &draft->calls.items[call_index(draft->actions.items[i].value)];
+        if (draft->arguments.items[call->first_argument] == term) {
+            return;
+        }
+    }
+    Term call = draft_new_call(draft, function_that_links(), 2, (Place){0});
+    draft->arguments.items[draft->arguments.count - 2] = term;
+    ARRAY_LAST(draft->arguments) = symbols_integer(&episode->kernel->memory.symbols, number);
+    ARRAY_PUSH(draft->actions, (Action){.value = call});
+}
+
 void actions_from_results(Episode *episode) {
     for (size_t i = 0; i < episode->results.count; i++) {
         const Preference *result = preference_at(episode->kernel, episode->results.items[i]);
@@ -69,5 +89,10 @@ void actions_from_results(Episode *episode) {
             action.referent = action_term(episode, step, written.referent, action.referent);
         }
         ARRAY_PUSH(episode->draft.actions, action);
+    }
+    for (size_t i = 0; episode->kernel->settings.add_ltm_links && i < episode->results.count; i++) {
+        uint32_t wme = preference_at(episode->kernel, episode->results.items[i])->wme;
+        add_link(episode, episode->draft.actions.items[i].value,
+                 wme_at(&episode->kernel->memory, wme)->fields[FIELD_VALUE]);
     }
 }

@@ -120,7 +120,7 @@ static Rule *freeze(Learner *learner, RuleKind kind, Symbol source_name) {
         add_number(&learner->name, ++episode->kernel->counters.justifications);
     }
     heading.name = learner->name.bytes;
-    return rule_freeze(&episode->draft, &heading);
+    return rule_freeze(&episode->draft, &heading, &episode->kernel->memory.symbols);
 }
 
 /* Leaves on the stack the elements that the new rule's positive conditions matched, in order. */
@@ -214,7 +214,7 @@ static RuleId add_chunk(Learner *learner, RuleId source) {
         goal_at(kernel, level)->learned_below = true;
     }
     Rule *rule = freeze(learner, RULE_CHUNK, entry_at(kernel, source)->rule->heading.source_name);
-    if (productions_find_equivalent(kernel, rule)) {
+    if (productions_find_equivalent(kernel, rule, productions_ignore_values(kernel))) {
         learner->chunks_in_cycle++;
         rule_release(rule);
         note_duplicate(learner, source);

@@ -58,6 +58,15 @@ static inline bool holds(const Rete *rete, const NodeTest *test, uint32_t token,
         return compare(rete, left, right) >= 0;
     case TEST_SAME_TYPE:
         return symbols_kind(&memory->symbols, left) == symbols_kind(&memory->symbols, right);
+    case TEST_SAME_OBJECT:
+    case TEST_OTHER_OBJECT:
+        return (memory_ltm(memory, left) &&
+                memory_ltm(memory, left) == memory_ltm(memory, right)) ==
+               (test->kind == TEST_SAME_OBJECT);
+    case TEST_LINKED:
+        return memory_ltm(memory, left) != 0;
+    case TEST_UNLINKED:
+        return memory_ltm(memory, left) == 0;
     case TEST_STATE:
         return memory_is_state(memory, left);
     case TEST_PROPOSAL:
@@ -322,12 +331,39 @@ static inline void block_waiters(Rete *rete, uint32_t first, uint32_t wme) {
     }
 }
 
+static bool tests_links(const Rete *rete, const Node *node) {
+    uint32_t at = node->first_test;
+    while (at && !test_is_of_links(rete->tests.items[at].kind)) {
+        at = rete->tests.items[at].next;
+    }
+    return at != 0;
+}
+
+/* An identifier can be linked at any time, so a test of links may not say now what it said when the
+ * element came. The blockers that are left are counted afresh. */
+static void recount_blockers(Rete *rete, uint32_t token, Symbol id) {
+    const Node *node = node_at(rete, token_at(rete, token)->node);
+    Symbol key = node->kind <= NODE_ELEMENT ? value_above(rete, node->key, token) : NO_SYMBOL;
+    Symbol value = node->kind == NODE_ELEMENT ? value_above(rete, node->value, token) : NO_SYMBOL;
+    uint32_t count = 0;
+    FOR_EACH_WME (index, rete->memory, id, WME_PRESENT) {
+        const Wme *wme = wme_at(rete->memory, index);
+        count += (!key || wme->key == key) && (!value || wme->fields[FIELD_VALUE] == value) &&
+                 passes(rete, node->first_test, token, index);
+    }
+    if (token_at(rete, token)->blockers && (token_at(rete, token)->blockers = count) == 0) {
+        emit(rete, branch_at(rete, node->first_branch), token, 0);
+    }
+}
+
 static inline void unblock_waiters(Rete *rete, uint32_t first, uint32_t wme, uint32_t born_before) {
     for (uint32_t token = first; token; token = token_at(rete, token)->next_waiter) {
         Token *waiter = token_at(rete, token);
         const Node *node = node_at(rete, waiter->node);
-        if (waiter->born < born_before && passes(rete, node->first_test, token, wme) &&
-            --waiter->blockers == 0) {
+        if (UNLIKELY(node->first_test) && tests_links(rete, node)) {
+            recount_blockers(rete, token, wme_at(rete->memory, wme)->fields[FIELD_ID]);
+        } else if (waiter->born < born_before && passes(rete, node->first_test, token, wme) &&
+                   --waiter->blockers == 0) {
             emit(rete, branch_at(rete, node->first_branch), token, 0);
         }
     }

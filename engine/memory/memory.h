@@ -22,7 +22,8 @@ typedef struct {
     uint32_t anchor;     /* the element through which it is reached; 0 if it is cut off */
     uint32_t first_link; /* of the elements whose value it is */
     Waiters waiters;     /* for an element with any attribute */
-    char letter;         /* 0 in a free record */
+    uint32_t ltm; /* the number of the object in semantic memory that it is linked to, or 0 */
+    char letter;  /* 0 in a free record */
     bool is_state;
     bool detached; /* only while links are being repaired */
     bool marked;   /* only during a sweep */
@@ -112,6 +113,20 @@ static inline Wme *wme_at(const Memory *memory, uint32_t wme) {
 
 static inline bool memory_is_state(const Memory *memory, Symbol symbol) {
     return symbol_is_identifier(symbol) && identifier_at(memory, symbol)->is_state;
+}
+
+/* Takes any symbol. */
+static inline uint32_t memory_ltm(const Memory *memory, Symbol symbol) {
+    return symbol_is_identifier(symbol) ? identifier_at(memory, symbol)->ltm : 0;
+}
+
+static inline bool memory_is_number(const Memory *memory, Symbol symbol) {
+    return symbols_is_number(&memory->symbols, symbol);
+}
+
+/* Of a number that goes where the tape cannot follow. */
+static inline double memory_real(const Memory *memory, Symbol number) {
+    return tape_pin(memory->tape, symbols_number(&memory->symbols, number));
 }
 
 /* `level` stands until the object is first linked. */

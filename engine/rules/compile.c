@@ -407,8 +407,9 @@ static Rule *compile(Compiler *compiler) {
         .kind = production->kind == RULE_JUSTIFICATION ? RULE_USER : production->kind,
         .support = production->support,
         .interrupts = production->interrupts,
+        .is_template = production->is_template,
     };
-    return rule_freeze(&compiler->draft, &heading);
+    return rule_freeze(&compiler->draft, &heading, compiler->context->symbols);
 }
 
 Rule *rule_compile(const Production *production, const CompileContext *context, Error *error) {

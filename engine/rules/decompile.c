@@ -123,6 +123,7 @@ Production *rule_decompile(const Rule *rule, const Spelling *spelling, Arena *ar
         .kind = rule->heading.kind,
         .support = rule->heading.support,
         .interrupts = rule->heading.interrupts,
+        .is_template = rule->heading.is_template,
         .conditions = make_conditions(&decompiler, 0, rule->condition_count),
         .file = arena_string(arena, rule->heading.file),
         .place = {rule->heading.line, 0},

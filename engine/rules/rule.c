@@ -1,7 +1,6 @@
 #include "engine/rules/rule.h"
 
 #include "base/hash.h"
-#include "engine/rules/symbol_table.h"
 
 #include <string.h>
 
@@ -212,9 +211,19 @@ static uint64_t hash_array(uint64_t hash, const void *array, size_t bytes) {
     return hash;
 }
 
+static Action without_value(Action action) {
+    action.referent = NO_SYMBOL;
+    return action;
+}
+
+/* A tuned rule's value changes only the low half, which no table hashes on. */
 static uint64_t fingerprint(const Rule *rule) {
     uint64_t hash = hash_array(0, rule->conditions, rule->condition_count * sizeof(Condition));
     hash = hash_array(hash, rule->tests, rule->test_count * sizeof(Test));
+    if (rule->is_tuned) {
+        Action action = without_value(rule->actions[0]);
+        return hash_mix(hash_array(hash, &action, sizeof action)) ^ rule->actions[0].referent;
+    }
     hash = hash_array(hash, rule->actions, rule->action_count * sizeof(Action));
     for (uint32_t i = 0; i < rule->call_count; i++) {
         hash = hash_array(hash, &rule->calls[i].function, sizeof(uint32_t));
@@ -222,7 +231,14 @@ static uint64_t fingerprint(const Rule *rule) {
     return hash_mix(hash_array(hash, rule->arguments, rule->argument_count * sizeof(Term)));
 }
 
-Rule *rule_freeze(Draft *draft, const RuleHeading *heading) {
+static bool is_tuned(const Rule *rule, const SymbolTable *symbols) {
+    const Action *action = rule->actions;
+    return rule->action_count == 1 && action->preference == PREFERENCE_INDIFFERENT_TO &&
+           !symbol_is_variable(action->referent) && symbols_is_number(symbols, action->referent) &&
+           rule->heading.kind != RULE_JUSTIFICATION && !rule->heading.is_template;
+}
+
+Rule *rule_freeze(Draft *draft, const RuleHeading *heading, const SymbolTable *symbols) {
     size_t bytes = block_bytes(draft, heading);
     Rule *rule = alloc_resize(NULL, bytes, 1);
     *rule = (Rule){.owners = 1, .bytes = (uint32_t)bytes, .heading = *heading};
@@ -252,6 +268,7 @@ Rule *rule_freeze(Draft *draft, const RuleHeading *heading) {
     rule->heading.file = carve_string(&freezer, heading->file);
     rule->heading.built_from = carve_string(&freezer, heading->built_from);
     rule->heading.dropped = carve_string(&freezer, heading->dropped);
+    rule->is_tuned = is_tuned(rule, symbols);
     rule->fingerprint = heading->kind == RULE_JUSTIFICATION ? 0 : fingerprint(rule);
     return rule;
 }
@@ -269,8 +286,15 @@ void rule_release(Rule *rule) {
 #define SAME_ARRAY(name, count)                                                                    \
     (a->count == b->count && memcmp(a->name, b->name, a->count * sizeof *a->name) == 0)
 
-bool rules_equivalent(const Rule *a, const Rule *b) {
-    bool same = a->fingerprint == b->fingerprint && a->call_count == b->call_count &&
+bool rules_equivalent(const Rule *a, const Rule *b, bool any_value) {
+    if (any_value && a->is_tuned && b->is_tuned) {
+        Action actions[] = {without_value(a->actions[0]), without_value(b->actions[0])};
+        return a->fingerprint >> 32 == b->fingerprint >> 32 &&
+               SAME_ARRAY(conditions, condition_count) && SAME_ARRAY(tests, test_count) &&
+               memcmp(&actions[0], &actions[1], sizeof(Action)) == 0;
+    }
+    bool same = a->heading.is_template == b->heading.is_template &&
+                a->fingerprint == b->fingerprint && a->call_count == b->call_count &&
                 SAME_ARRAY(conditions, condition_count) && SAME_ARRAY(tests, test_count) &&
                 SAME_ARRAY(actions, action_count) && SAME_ARRAY(arguments, argument_count);
     for (uint32_t i = 0; same && i < a->call_count; i++) {

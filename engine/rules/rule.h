@@ -7,7 +7,7 @@
 #define SUBTOWER_RULES_RULE_H
 
 #include "base/array.h"
-#include "engine/rules/symbol.h"
+#include "engine/rules/symbol_table.h"
 #include "engine/syntax/production.h"
 
 #include <stdatomic.h>
@@ -68,7 +68,7 @@ typedef struct {
     Symbol source_name; /* the name of the written rule that a learned one descends from */
     int line;
     uint8_t kind, support; /* a RuleKind, a DeclaredSupport */
-    bool interrupts;
+    bool interrupts, is_template;
 } RuleHeading;
 
 typedef struct {
@@ -80,6 +80,8 @@ typedef struct {
     uint32_t variable_count, bound_count; /* the first bound_count variables have a Binding */
     uint32_t positive_count;              /* of top-level conditions */
     bool has_negation, may_test_operator;
+    bool is_tuned; /* its one action is a numeric preference with a constant, which reward may tune
+                    */
     const Condition *conditions;
     const Test *tests;
     const Action *actions;
@@ -118,13 +120,13 @@ void draft_clear(Draft *draft);
 void draft_free(Draft *draft);
 
 /* Returns a rule with one owner. The heading's strings are copied. */
-Rule *rule_freeze(Draft *draft, const RuleHeading *heading);
+Rule *rule_freeze(Draft *draft, const RuleHeading *heading, const SymbolTable *symbols);
 
 void rule_share(Rule *rule);
 void rule_release(Rule *rule);
 
-/* Whether two rules match and make the same. */
-bool rules_equivalent(const Rule *a, const Rule *b);
+/* Whether two rules match and make the same; with `any_value`, but for a tuned rule's value. */
+bool rules_equivalent(const Rule *a, const Rule *b, bool any_value);
 
 /* Calls `visit` on every term of the rule, and on NO_SYMBOL for those that are missing. */
 static inline void rule_visit_terms(const Rule *rule, void (*visit)(void *context, Term term),

@@ -25,6 +25,14 @@
     X(NON_NUMERIC_COUNT, "non-numeric-count") X(IO, "io") X(INPUT_LINK, "input-link")              \
     X(OUTPUT_LINK, "output-link") X(REWARD_LINK, "reward-link") X(EPMEM, "epmem") X(SMEM, "smem")  \
     X(COMMAND, "command") X(RESULT, "result") X(PRESENT_ID, "present-id") X(NAME, "name")          \
+    X(QUERY, "query") X(RETRIEVE, "retrieve") X(STORE, "store") X(STORE_NEW, "store-new")          \
+    X(NEG_QUERY, "neg-query") X(MATH_QUERY, "math-query") X(PROHIBIT, "prohibit")                  \
+    X(DEPTH, "depth") X(LINK_TO_NEW_LTM, "link-to-new-ltm") X(YES, "yes") X(SUCCESS, "success")    \
+    X(FAILURE, "failure") X(BAD_CMD, "bad-cmd") X(RETRIEVED, "retrieved")                          \
+    X(DEPTH_RETRIEVED, "depth-retrieved") X(LATENCY_MS, "latency-ms") X(LESS, "less")              \
+    X(GREATER, "greater") X(LESS_OR_EQUAL, "less-or-equal")                                        \
+    X(GREATER_OR_EQUAL, "greater-or-equal") X(MAX, "max") X(MIN, "min") X(REWARD, "reward")        \
+    X(VALUE, "value")                                                                              \
     X(NEWLINE, "\n") X(PROPOSED, "operator +") X(IS_STATE, "is state")                             \
     X(ATTRIBUTE_LINK, "attribute link")
 /* clang-format on */
@@ -86,6 +94,11 @@ static inline ValueKind symbols_kind(const SymbolTable *table, Symbol symbol) {
     }
     return symbol_is_identifier(symbol) ? VALUE_IDENTIFIER
                                         : table->constants.items[symbol_index(symbol)].kind;
+}
+
+static inline bool symbols_is_number(const SymbolTable *table, Symbol symbol) {
+    ValueKind kind = symbols_kind(table, symbol);
+    return kind == VALUE_INTEGER || kind == VALUE_FLOAT;
 }
 
 /* Of a constant. A string is borrowed until the table next changes. */

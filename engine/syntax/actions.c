@@ -36,7 +36,7 @@ static SyntaxExpression *parse_call(Parser *parser, Place opened) {
                     "expected a function's name after this (; arithmetic is written (+ <a> 1), "
                     "and one action cannot stand inside another, so a ) may be missing before it");
     } else if (!parser_at(parser, LEX_STRING) && !parser_at(parser, LEX_PLUS) &&
-               !parser_at(parser, LEX_MINUS)) {
+               !parser_at(parser, LEX_MINUS) && !parser_at(parser, LEX_AT)) {
         parser_fail_expecting(parser, "a function's name, which comes first as in (* (+ 1 2) 3)");
     }
     call->function = arena_string(parser->arena, parser->next.text);

@@ -103,10 +103,33 @@ static bool find_relation(LexemeKind lexeme, TestKind *kind) {
     return false;
 }
 
+static bool at_link_test(const Parser *parser) {
+    return parser_at(parser, LEX_AT) ||
+           (parser_at(parser, LEX_REQUIRE) && cursor_peek(&parser->lexer.cursor, 0) == '@');
+}
+
+/* @ <x>, !@ <x>, @+ or @- */
+static SyntaxTest *parse_link_test(Parser *parser) {
+    Place place = parser_place(parser);
+    bool negated = parser_accept(parser, LEX_REQUIRE);
+    parser_advance(parser);
+    if (!negated && (parser_at(parser, LEX_PLUS) || parser_at(parser, LEX_MINUS))) {
+        TestKind kind = parser_at(parser, LEX_PLUS) ? TEST_LINKED : TEST_UNLINKED;
+        parser_advance(parser);
+        return new_test(parser, kind, (Value){.kind = VALUE_INTEGER}, place);
+    }
+    if (!parser_at(parser, LEX_VARIABLE)) {
+        parser_fail(parser, place,
+                    "a condition cannot name a stored object; it may test @+, @-, @ <x> or !@ <x>");
+    }
+    return new_test(parser, negated ? TEST_OTHER_OBJECT : TEST_SAME_OBJECT, parser_value(parser),
+                    place);
+}
+
 static bool at_simple_test(const Parser *parser) {
     TestKind kind;
     return parser_at_value(parser) || parser_at(parser, LEX_OPEN_DISJUNCTION) ||
-           find_relation(parser->next.kind, &kind);
+           at_link_test(parser) || find_relation(parser->next.kind, &kind);
 }
 
 static bool at_test(const Parser *parser) {
@@ -134,6 +157,9 @@ static SyntaxTest *parse_literalisation(Parser *parser) {
 static SyntaxTest *parse_simple_test(Parser *parser) {
     if (parser_at(parser, LEX_OPEN_DISJUNCTION)) {
         return parse_disjunction(parser);
+    }
+    if (at_link_test(parser)) {
+        return parse_link_test(parser);
     }
     if (at_word(parser, "$") || at_word(parser, "$$")) {
         return parse_literalisation(parser);

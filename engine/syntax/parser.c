@@ -25,8 +25,8 @@ static void declare_support(Parser *parser, Production *production, DeclaredSupp
 }
 
 static void parse_flag(Parser *parser, Production *production) {
-    static const char *const flags[] = {":default", ":chunk", ":i-support", ":o-support",
-                                        ":interrupt"};
+    static const char *const flags[] = {":default",   ":chunk",     ":i-support",
+                                        ":o-support", ":interrupt", ":template"};
     const char *flag = parser->next.text;
     if (strcmp(flag, ":default") == 0) {
         production->kind = RULE_DEFAULT;
@@ -39,17 +39,16 @@ static void parse_flag(Parser *parser, Production *production) {
     } else if (strcmp(flag, ":interrupt") == 0) {
         production->interrupts = true;
     } else if (strcmp(flag, ":template") == 0) {
-        parser_fail(parser, parser_place(parser),
-                    ":template belongs to reinforcement learning, which Subtower does not have; "
-                    "gp can generate the rules instead");
+        production->is_template = true;
     } else {
         Suggestion suggestion = {.typed = flag};
         for (size_t i = 0; i < COUNT_OF(flags); i++) {
             suggestion_offer(&suggestion, flags[i]);
         }
         parser_fail(parser, parser_place(parser), "there is no flag %.60s; did you mean %s?", flag,
-                    suggestion.best ? suggestion.best
-                                    : ":default, :chunk, :i-support, :o-support or :interrupt");
+                    suggestion.best
+                        ? suggestion.best
+                        : ":default, :chunk, :i-support, :o-support, :interrupt or :template");
     }
     parser_advance(parser);
 }
@@ -89,17 +88,20 @@ static void name_fresh_variables(Parser *parser) {
     }
 }
 
+static void check_template(Parser *parser, const Production *production) {
+    const SyntaxAction *action = production->actions;
+    if (production->is_template &&
+        (!action || action->next || action->preference != PREFERENCE_INDIFFERENT_TO ||
+         action->id->function || action->value->function)) {
+        parser_fail(
+            parser, production->place,
+            "a template has one action, a numeric preference such as (<s> ^operator <o> = 0)");
+    }
+}
+
 Production *parse_production(const RuleText *rule, Arena *arena, const WarningSink *warnings,
                              Error *error) {
-    Parser parser = {
-        .lexer.cursor = {rule->text, rule->text + rule->length, rule->place.line,
-                         rule->place.column},
-        .file = rule->file,
-        .arena = arena,
-        .warnings = warnings,
-        .error = error,
-    };
-    parser_advance(&parser);
+    Parser parser = parser_start(rule, arena, warnings, error);
     Production *production = ARENA_NEW(arena, Production);
     production->file = rule->file;
     production->place = parser_place(&parser);
@@ -113,8 +115,6 @@ Production *parse_production(const RuleText *rule, Arena *arena, const WarningSi
         fail_between(&parser, "an action in parentheses or the rule's closing }");
     }
     name_fresh_variables(&parser);
-    lexer_free(&parser.lexer);
-    ARRAY_FREE(parser.fresh_names);
-    string_map_free(&parser.starred_variables);
-    return parser.failed ? NULL : production;
+    check_template(&parser, production);
+    return parser_finish(&parser) ? production : NULL;
 }

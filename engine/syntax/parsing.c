@@ -35,6 +35,26 @@ void parser_warn(Parser *parser, Place place, const char *format, ...) {
     }
 }
 
+Parser parser_start(const RuleText *text, Arena *arena, const WarningSink *warnings, Error *error) {
+    Parser parser = {
+        .lexer.cursor = {text->text, text->text + text->length, text->place.line,
+                         text->place.column},
+        .file = text->file,
+        .arena = arena,
+        .warnings = warnings,
+        .error = error,
+    };
+    parser_advance(&parser);
+    return parser;
+}
+
+bool parser_finish(Parser *parser) {
+    lexer_free(&parser->lexer);
+    ARRAY_FREE(parser->fresh_names);
+    string_map_free(&parser->starred_variables);
+    return !parser->failed;
+}
+
 void parser_advance(Parser *parser) {
     if (parser->failed) {
         return;
@@ -51,9 +71,6 @@ void parser_advance(Parser *parser) {
     }
     if (parser_at(parser, LEX_INVALID)) {
         parser_fail(parser, parser_place(parser), "%s", parser->next.text);
-    } else if (parser_at(parser, LEX_AT)) {
-        parser_fail(parser, parser_place(parser),
-                    "@ refers to semantic memory, which Subtower does not have");
     }
 }
 
@@ -71,6 +88,8 @@ static const char *hint_for(LexemeKind kind) {
         return "; a string goes between bars, |like this|";
     case LEX_DOT:
         return "; a string that holds a dot goes between bars";
+    case LEX_AT:
+        return "; a rule cannot name a stored object, but (link-stm-to-ltm <x> 12) links one";
     case LEX_AMPERSAND:
         return "; Soar 9 has no parallel preference";
     default:

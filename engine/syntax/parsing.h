@@ -32,6 +32,11 @@ static inline Place parser_place(const Parser *parser) {
     return (Place){parser->next.line, parser->next.column};
 }
 
+Parser parser_start(const RuleText *text, Arena *arena, const WarningSink *warnings, Error *error);
+
+/* Frees the parser, and returns whether there was no mistake. */
+bool parser_finish(Parser *parser);
+
 void parser_advance(Parser *parser);
 bool parser_accept(Parser *parser, LexemeKind kind);
 

@@ -69,10 +69,15 @@ void print_value(Text *out, Value value) {
 
 static void print_test(Text *out, const SyntaxTest *test) {
     static const char *const relations[] = {
-        [TEST_EQUAL] = "",         [TEST_NOT_EQUAL] = "<> ",     [TEST_LESS] = "< ",
-        [TEST_GREATER] = "> ",     [TEST_LESS_OR_EQUAL] = "<= ", [TEST_GREATER_OR_EQUAL] = ">= ",
-        [TEST_SAME_TYPE] = "<=> ", [TEST_LITERAL] = "$$ ",
+        [TEST_EQUAL] = "",           [TEST_NOT_EQUAL] = "<> ",     [TEST_LESS] = "< ",
+        [TEST_GREATER] = "> ",       [TEST_LESS_OR_EQUAL] = "<= ", [TEST_GREATER_OR_EQUAL] = ">= ",
+        [TEST_SAME_TYPE] = "<=> ",   [TEST_LITERAL] = "$$ ",       [TEST_SAME_OBJECT] = "@ ",
+        [TEST_OTHER_OBJECT] = "!@ ",
     };
+    if (test->kind == TEST_LINKED || test->kind == TEST_UNLINKED) {
+        text_add(out, test->kind == TEST_LINKED ? "@+" : "@-");
+        return;
+    }
     if (test->kind != TEST_ONE_OF) {
         text_add(out, relations[test->kind]);
         print_value(out, test->value);
@@ -295,6 +300,7 @@ static void print_heading(Text *out, const Production *production) {
     }
     text_add(out, kinds[production->kind]);
     text_add(out, supports[production->support]);
+    text_add(out, production->is_template ? "\n    :template" : "");
     text_add(out, production->interrupts ? "\n    :interrupt" : "");
 }
 

@@ -43,10 +43,18 @@ typedef enum {
     TEST_LESS_OR_EQUAL,
     TEST_GREATER_OR_EQUAL,
     TEST_SAME_TYPE,
-    TEST_ONE_OF,  /* << a b c >> */
-    TEST_STATE,   /* the keyword `state` (or `impasse`); it has no value */
-    TEST_LITERAL, /* $$ <x>: always holds, and keeps the variable's value constant in chunks */
+    TEST_SAME_OBJECT,  /* @ <x>: both are linked to one object of semantic memory */
+    TEST_OTHER_OBJECT, /* !@ <x> */
+    TEST_LINKED,       /* @+; its value, and the next one's, is an unused 0 */
+    TEST_UNLINKED,     /* @- */
+    TEST_ONE_OF,       /* << a b c >> */
+    TEST_STATE,        /* the keyword `state` (or `impasse`); it has no value */
+    TEST_LITERAL,      /* $$ <x>: always holds, and keeps the variable's value constant in chunks */
 } TestKind;
+
+static inline bool test_is_of_links(TestKind kind) {
+    return kind >= TEST_SAME_OBJECT && kind <= TEST_UNLINKED;
+}
 
 typedef struct SyntaxTest {
     TestKind kind;
@@ -110,7 +118,8 @@ typedef struct {
     const char *documentation; /* or null */
     RuleKind kind;
     DeclaredSupport support;
-    bool interrupts; /* :interrupt */
+    bool interrupts;  /* :interrupt */
+    bool is_template; /* :template */
     SyntaxCondition *conditions;
     SyntaxAction *actions;
     const char *file; /* or null */

@@ -192,10 +192,8 @@ TEST(absent_modules_can_only_be_switched_off) {
                             "wma -s activation off; svs --disable; soar tcl off")
                    .status,
                0);
-    const char *const refused[] = {"smem --enable",        "smem --add {(<a> ^b c)}",
-                                   "epmem -s learning on", "rl --set learning on",
-                                   "svs --enable",         "soar tcl on",
-                                   "load library x",       "wma --set activation on"};
+    const char *const refused[] = {"epmem -s learning on", "svs --enable", "soar tcl on",
+                                   "load library x"};
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         ASSERT_CONTAINS(run_commands(refused[i]).err, "error t.soar:1:1: Subtower does not have");
     }

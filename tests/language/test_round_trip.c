@@ -201,7 +201,7 @@ TEST(the_rules_and_chunks_of_the_conformance_cases_load_again_as_themselves) {
         for (RuleId rule = 0; (rule = agent_next_rule(agent, rule));) {
             RuleKind kind = agent_rule(agent, rule).kind;
             chunks += kind == RULE_CHUNK;
-            if (kind != RULE_JUSTIFICATION) {
+            if (kind != RULE_JUSTIFICATION && !agent_rule(agent, rule).updates) {
                 check_reloads(agent, rule);
             }
         }

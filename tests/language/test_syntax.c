@@ -96,7 +96,9 @@ TEST(each_mistake_has_its_place_and_cause) {
     check_reading("(state <s> ^a) --> (<s> ^b (<x> + 1))", "arithmetic is written (+ <a> 1)");
     check_reading("(state <s> ^a) --> (<s> ^b 1 > 2)", "only values of ^operator");
     check_reading("(state <s> ^a) --> (<s> ^b)", "expected the attribute's value");
-    check_reading("(state <s> ^a @+) -->", "semantic memory");
+    check_reading("(state <s> ^a @12) -->", "a condition cannot name a stored object");
+    check_reading("(state <s> ^a) --> (<s> ^b @12)", "a rule cannot name a stored object");
+    check_reading(":template (state <s> ^a) --> (<s> ^b 1)", "a template has one action");
 }
 
 TEST(a_message_shows_the_line_with_a_caret) {

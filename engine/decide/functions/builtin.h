@@ -19,11 +19,12 @@ Builtin builtin_concat, builtin_strlen, builtin_string, builtin_capitalize, buil
     builtin_crlf, builtin_make_constant, builtin_timestamp, builtin_ifeq;
 
 /* objects.c */
-Builtin builtin_deep_copy, builtin_size, builtin_set_statistic, builtin_sum_or_product;
+Builtin builtin_deep_copy, builtin_size, builtin_set_statistic, builtin_sum_or_product,
+    builtin_ltm_number, builtin_link;
 
 /* control.c */
 Builtin builtin_write, builtin_log, builtin_halt, builtin_interrupt, builtin_wait, builtin_dc,
-    builtin_learn_flag, builtin_cmd, builtin_exec, builtin_unavailable;
+    builtin_learn_flag, builtin_cmd, builtin_exec;
 
 /* The name under which the current function was called. */
 const char *function_name(const Firing *firing);

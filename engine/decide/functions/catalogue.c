@@ -71,8 +71,8 @@ static const struct {
     {{"dont-learn", 1, 1, false}, builtin_learn_flag},
     {{"cmd", 1, ANY, true}, builtin_cmd},
     {{"exec", 1, ANY, true}, builtin_exec},
-    {{"@", 1, 1, true}, builtin_unavailable},
-    {{"link-stm-to-ltm", 2, 2, false}, builtin_unavailable},
+    {{"@", 1, 1, true}, builtin_ltm_number},
+    {{"link-stm-to-ltm", 2, 2, false}, builtin_link},
 };
 
 bool function_signature(const Kernel *kernel, uint32_t number, Signature *signature) {
@@ -91,6 +91,14 @@ bool function_signature(const Kernel *kernel, uint32_t number, Signature *signat
 
 bool function_builds_structure(uint32_t number) {
     return number < COUNT_OF(BUILTINS) && BUILTINS[number].call == builtin_deep_copy;
+}
+
+uint32_t function_that_links(void) {
+    uint32_t number = 0;
+    while (BUILTINS[number].call != builtin_link) {
+        number++;
+    }
+    return number;
 }
 
 const char *function_name(const Firing *firing) {

@@ -105,9 +105,3 @@ bool builtin_exec(Firing *firing, const Datum *arguments, uint32_t count, Datum 
     }
     return function_refuse(firing, arguments[0], "a function that the host program has defined");
 }
-
-bool builtin_unavailable(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
-    (void)arguments, (void)count, (void)result;
-    return firing_fail(firing, "%s needs semantic memory, which Subtower does not have,",
-                       function_name(firing));
-}

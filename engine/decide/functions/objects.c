@@ -1,6 +1,7 @@
 /* Functions that read an object's elements. */
 #include "engine/decide/functions/builtin.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static bool need_identifier(const Firing *firing, Datum argument) {
@@ -137,4 +138,36 @@ bool builtin_sum_or_product(Firing *firing, const Datum *arguments, uint32_t cou
         done = done && (!is_number(pair[1]) || combine(firing, pair, 2, result));
     }
     return done;
+}
+
+bool builtin_ltm_number(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    (void)count;
+    uint32_t number = arguments[0].kind == VALUE_IDENTIFIER
+                          ? memory_ltm(&firing->kernel->memory, arguments[0].symbol)
+                          : 0;
+    return number ? return_integer(number, result)
+                  : function_refuse(firing, arguments[0],
+                                    "an identifier that is linked to semantic memory");
+}
+
+bool builtin_link(Firing *firing, const Datum *arguments, uint32_t count, Datum *result) {
+    (void)count, (void)result;
+    if (!need_identifier(firing, arguments[0])) {
+        return false;
+    }
+    if (arguments[1].kind != VALUE_INTEGER || arguments[1].integer < 1 ||
+        arguments[1].integer > UINT32_MAX) {
+        return function_refuse(firing, arguments[1], "the number of a stored object");
+    }
+    Identifier *identifier = identifier_at(&firing->kernel->memory, arguments[0].symbol);
+    uint32_t before = identifier->ltm;
+    identifier->ltm = (uint32_t)arguments[1].integer;
+    CALL_HOOK(firing->kernel, HOOK_LINK, arguments[0].symbol);
+    if (!identifier->ltm) {
+        identifier->ltm = before;
+        kernel_warn(firing->kernel, firing->id,
+                    "nothing is linked, because there is no object @%" PRId64,
+                    arguments[1].integer);
+    }
+    return true;
 }
