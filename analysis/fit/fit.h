@@ -37,15 +37,17 @@ typedef struct {
     const Estimate *estimate; /* null unless asked for; it lives in the replay's arena */
     const char *data_sha256;  /* of the subject's protocol as it was replayed */
     bool stale;               /* that protocol has since been changed */
+    bool in_sample;           /* the model was trained on it; a report fills this in */
 } SubjectFit;
 
 typedef struct {
     const char *name;  /* the model's or the baseline's */
     const char *label; /* the name and any settings: "rn (noticing=off)"; unique in a store */
-    const char *description, *citation; /* may be empty */
-    bool baseline;                      /* written in C, not in rules */
-    bool cross_validated;               /* a baseline that predicts each subject from the others */
-    FitParameter *parameters;           /* all of them, as they were used */
+    const char *description, *citation;   /* may be empty */
+    const char *display_name, *judged_by; /* a report takes these from the manifest */
+    bool baseline;                        /* written in C, not in rules */
+    bool cross_validated;     /* a baseline that predicts each subject from the others */
+    FitParameter *parameters; /* all of them, as they were used */
     size_t parameter_count;
     uint64_t seed;
     int cycle_limit;  /* decisions allowed for a move before it scores a miss */

@@ -297,7 +297,7 @@ static bool load_fit(Store *store, Row *row, bool lean, Fit *fit, Error *error) 
     row->column = 0;
     row->arena = &fit->arena;
     Source source = {store, sql_int(next_int(row)), sql_null(), &fit->arena, error, lean};
-    fit->label = next_text(row);
+    fit->label = fit->display_name = next_text(row);
     fit->name = next_text(row);
     fit->description = next_text(row);
     fit->citation = next_text(row);

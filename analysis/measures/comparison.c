@@ -59,8 +59,8 @@ static void count_disagreements(const SubjectMeasures *first, const SubjectMeasu
 /* Predicted times are scored on all timed moves, so both models face the same ones. */
 static PooledDifference compare_times(const Contest *contest, const ModelMeasures *model,
                                       size_t second) {
-    if (contest->cohort->models[second].fit->baseline) {
-        Quantity none = quantity_undefined("a baseline predicts no times");
+    if (!contest->cohort->models[second].study.times) {
+        Quantity none = quantity_undefined("the baseline predicts no times");
         return (PooledDifference){none, none};
     }
     CorrelationPair *pairs = NEW_ARRAY(CorrelationPair, model->subject_count);
@@ -81,6 +81,7 @@ static Comparison compare_pair(const Contest *contest, size_t first, size_t seco
     const ModelMeasures *model = &contest->cohort->models[first];
     Comparison pair = {.first = first, .second = second};
     Ratio *leads = NEW_ARRAY(Ratio, 3 * model->subject_count);
+    double *bits = NEW_ARRAY(double, model->subject_count);
     Ratio *first_shares = leads + model->subject_count;
     Ratio *second_shares = first_shares + model->subject_count;
     for (size_t s = 0; s < model->subject_count; s++) {
@@ -91,6 +92,7 @@ static Comparison compare_pair(const Contest *contest, size_t first, size_t seco
         size_t i = pair.subject_count++;
         leads[i] = (Ratio){one->moves.counts.expected - other->moves.counts.expected,
                            (double)one->moves.counts.moves};
+        bits[i] = one->moves.bits_with_errors.value - other->moves.bits_with_errors.value;
         count_disagreements(one, other, &first_shares[i], &second_shares[i]);
         pair.moves += one->moves.counts.moves;
         pair.first_wins += leads[i].numerator > TIE;
@@ -103,11 +105,13 @@ static Comparison compare_pair(const Contest *contest, size_t first, size_t seco
     pair.first_share = pool_share(first_shares, pair.subject_count, contest->bootstrap);
     pair.second_share = pool_share(second_shares, pair.subject_count, contest->bootstrap);
     pair.time_difference = compare_times(contest, model, second);
+    pair.bits = groups_test_mean(bits, pair.subject_count);
     pair.p = sign_test(pair.first_wins, pair.second_wins);
     if (!pair.subject_count) {
         pair.difference = pair.first_share = pair.second_share = pair.p =
             quantity_undefined("the two fits share no subject");
     }
+    free(bits);
     free(leads);
     return pair;
 }
@@ -116,20 +120,23 @@ static void compare_pairs(const Contest *contest, size_t rule_models, Arena *are
     Cohort *cohort = contest->cohort;
     size_t most = rule_models * cohort->model_count;
     cohort->comparisons = ARENA_ARRAY(arena, Comparison, most);
-    Quantity *p = NEW_ARRAY(Quantity, 2 * most), *time_p = p + most;
+    Quantity *p = NEW_ARRAY(Quantity, 3 * most), *time_p = p + most, *bits_p = time_p + most;
     for (size_t first = 0; first < rule_models; first++) {
         for (size_t second = first + 1; second < cohort->model_count; second++) {
             size_t i = cohort->comparison_count++;
             cohort->comparisons[i] = compare_pair(contest, first, second);
             p[i] = cohort->comparisons[i].p;
+            bits_p[i] = cohort->comparisons[i].bits.p;
             time_p[i] = cohort->comparisons[i].time_difference.p;
         }
     }
     holm_adjust(p, cohort->comparison_count);
+    holm_adjust(bits_p, cohort->comparison_count);
     holm_adjust(time_p, cohort->comparison_count);
     for (size_t i = 0; i < cohort->comparison_count; i++) {
         cohort->comparisons[i].p_holm = p[i];
         cohort->comparisons[i].time_p_holm = time_p[i];
+        cohort->comparisons[i].bits_p_holm = bits_p[i];
     }
     free(p);
 }
@@ -203,4 +210,38 @@ void cohort_compare_models(Cohort *cohort, const Workshop *workshop) {
         string_map_free(&contest.subject_index[m]);
     }
     free(contest.subject_index);
+}
+
+/* ---- Ranking ---- */
+
+typedef struct {
+    MoveCounts counts;
+    size_t place;
+    Fit fit;
+} RankedFit;
+
+static int by_rank(const void *first, const void *second) {
+    const RankedFit *a = first, *b = second;
+    double lead = a->counts.bits_with_errors - b->counts.bits_with_errors;
+    return a->counts.moves != b->counts.moves ? (a->counts.moves < b->counts.moves ? 1 : -1)
+           : fabs(lead) > TIE                 ? (lead > 0 ? 1 : -1)
+                                              : (a->place > b->place) - (a->place < b->place);
+}
+
+void fits_rank(Fit *fits, size_t count) {
+    RankedFit *ranked = NEW_ARRAY(RankedFit, count);
+    for (size_t f = 0; f < count; f++) {
+        ranked[f] = (RankedFit){.place = f, .fit = fits[f]};
+        for (size_t s = 0; s < fits[f].subject_count; s++) {
+            const Replay *replay = fits[f].subjects[s].replay;
+            for (size_t t = 0; t < replay->trial_count; t++) {
+                move_counts_add_trial(&ranked[f].counts, &replay->trials[t], NULL);
+            }
+        }
+    }
+    qsort(ranked, count, sizeof *ranked, by_rank);
+    for (size_t f = 0; f < count; f++) {
+        fits[f] = ranked[f].fit;
+    }
+    free(ranked);
 }

@@ -22,7 +22,7 @@ typedef struct {
 } ColumnValue;
 
 typedef struct {
-    Factor factor;
+    StudyFactor factor;
     StringMap code_of;
     ARRAY(ColumnValue) values;
     ARRAY(int) codes;
@@ -183,7 +183,7 @@ static int by_text(const void *first, const void *second) {
 
 /* Sorts the values, and returns the level of each code. */
 static int *make_levels(FactorColumn *column, Arena *arena) {
-    Factor *factor = &column->factor;
+    StudyFactor *factor = &column->factor;
     ColumnValue *values = column->values.items;
     size_t count = column->values.count, uses = 0, seen = 0, last_part = PARTS;
     bool numeric = true;
@@ -195,7 +195,7 @@ static int *make_levels(FactorColumn *column, Arena *arena) {
         qsort(values, count, sizeof *values, numeric ? by_number : by_text);
     }
     int *level_of = NEW_ARRAY(int, count);
-    factor->levels = ARENA_ARRAY(arena, Level, count + 1);
+    factor->levels = ARENA_ARRAY(arena, FactorLevel, count + 1);
     for (size_t i = 0; i < count; seen += values[i++].uses) {
         size_t part = PARTS * (2 * seen + values[i].uses) / (2 * uses);
         if (i > 0 && numeric && values[i].number == values[i - 1].number) {
@@ -213,7 +213,7 @@ static int *make_levels(FactorColumn *column, Arena *arena) {
 
 /* Where a column only marks some rows, or is the condition, the other rows are a level too. */
 static void finish_column(FactorColumn *column, Arena *arena) {
-    Factor *factor = &column->factor;
+    StudyFactor *factor = &column->factor;
     int *level_of = make_levels(column, arena), empty = (int)factor->level_count;
     bool empty_counts = empty == 1 || (empty > 0 && strcmp(factor->name, FIELD_CONDITION) == 0);
     factor->codes = column->codes.items;
@@ -262,18 +262,18 @@ void factors_free(Factors *factors) {
 
 /* ---- Looking up ---- */
 
-const Factor *factors_at(const Factors *factors, size_t index) {
+const StudyFactor *factors_at(const Factors *factors, size_t index) {
     return index < factors->columns.count ? &factors->columns.items[index].factor : NULL;
 }
 
-const Factor *factors_find(const Factors *factors, const char *name, Error *error) {
+const StudyFactor *factors_find(const Factors *factors, const char *name, Error *error) {
     const FactorColumn *column = find_column(factors, name);
     if (column) {
         return &column->factor;
     }
     Text names = {0};
     for (size_t i = 0; i < factors->columns.count; i++) {
-        const Factor *factor = factors_at(factors, i);
+        const StudyFactor *factor = factors_at(factors, i);
         if (factor->level_count > 1 && !field_is_from_log(factor->name)) {
             text_addf(&names, "%s%s", names.length ? ", " : "", factor->name);
         }
@@ -284,12 +284,12 @@ const Factor *factors_find(const Factors *factors, const char *name, Error *erro
     return NULL;
 }
 
-bool factor_is_stored(const Factors *factors, const Factor *factor) {
+bool factor_is_stored(const Factors *factors, const StudyFactor *factor) {
     return factor < factors_at(factors, factors->columns.count - DERIVED_COUNT);
 }
 
-const int *factor_codes(const Factors *factors, const Factor *factor, const SubjectFit *subject,
-                        const ReplayTrial *trial) {
+const int *factor_codes(const Factors *factors, const StudyFactor *factor,
+                        const SubjectFit *subject, const ReplayTrial *trial) {
     char *key = trial_key(subject->replay->subject, trial->number);
     size_t slot = 0;
     bool found = !subject->stale && string_map_get(&factors->first_slot, key, &slot);

@@ -14,15 +14,15 @@ enum { NO_LEVEL = -1, FACTOR_MOST_LEVELS = 500 };
 typedef struct {
     const char *value; /* the least in the range; empty for the rows that have none */
     const char *up_to; /* the greatest; null for one value */
-} Level;
+} FactorLevel;
 
 typedef struct {
     const char *name;
-    Level *levels;
+    FactorLevel *levels;
     size_t level_count;
     bool by_move; /* it varies within some trial */
     int *codes;   /* see factor_codes */
-} Factor;
+} StudyFactor;
 
 typedef struct Factors Factors;
 
@@ -31,17 +31,17 @@ Factors *factors_load(Store *store, const Cohort *cohort, Error *error);
 void factors_free(Factors *factors);
 
 /* The stored columns in order, with `condition` first, and then the others. Null at the end. */
-const Factor *factors_at(const Factors *factors, size_t index);
+const StudyFactor *factors_at(const Factors *factors, size_t index);
 
 /* A name's case does not matter. The error lists the columns that there are. */
-const Factor *factors_find(const Factors *factors, const char *name, Error *error);
+const StudyFactor *factors_find(const Factors *factors, const char *name, Error *error);
 
 /* Whether the protocols hold the factor, as opposed to its being worked out from them. */
-bool factor_is_stored(const Factors *factors, const Factor *factor);
+bool factor_is_stored(const Factors *factors, const StudyFactor *factor);
 
 /* The level of the whole trial, or NO_LEVEL if its moves differ, followed by that of each move.
  * Null if the subject's protocol was not read. */
-const int *factor_codes(const Factors *factors, const Factor *factor, const SubjectFit *subject,
-                        const ReplayTrial *trial);
+const int *factor_codes(const Factors *factors, const StudyFactor *factor,
+                        const SubjectFit *subject, const ReplayTrial *trial);
 
 #endif

@@ -25,7 +25,7 @@ static Members find_members(const ModelMeasures *model, const char *condition, A
         if (part.trial_count == whole->trial_count) {
             ARRAY_PUSH(members, *whole);
         } else if (part.trial_count) {
-            subject_measure(&part, !model->fit->baseline, scratch);
+            subject_measure(&part, whole->times != NULL, scratch);
             ARRAY_PUSH(members, part);
         }
     }
@@ -200,14 +200,30 @@ GroupMeasures group_measure(const ModelMeasures *model, const char *condition,
         for (size_t t = 0; t < subject->trial_count; t++) {
             excess[s].numerator += subject->trials[t].model_excess.value;
             excess[s].denominator += subject->trials[t].model_excess.defined;
+            group.optimal_runs += subject->trials[t].model_excess.defined &&
+                                  subject->trials[t].model_excess.value == 0;
         }
     }
     group.moves = moves_pool(moves, members.count, workshop->bootstrap);
     group.model_excess = bootstrap_ratio(excess, members.count, workshop->bootstrap);
-    if (!model->fit->baseline) {
+    if (model->subjects[0].times) {
         group.times = pool_times(&members, workshop);
     }
     ARRAY_FREE(members);
     arena_free(&scratch);
     return group;
+}
+
+void model_measure_unseen(ModelMeasures *model, const Workshop *workshop) {
+    ModelMeasures rest = {model->fit, .subjects = NEW_ARRAY(SubjectMeasures, model->subject_count)};
+    for (size_t s = 0; s < model->subject_count; s++) {
+        if (!model->subjects[s].fit->in_sample) {
+            rest.subjects[rest.subject_count++] = model->subjects[s];
+        }
+    }
+    model->in_sample = model->subject_count - rest.subject_count;
+    if (model->in_sample && rest.subject_count) {
+        model->unseen = group_measure(&rest, NULL, workshop);
+    }
+    free(rest.subjects);
 }

@@ -31,6 +31,11 @@ void subject_measure(SubjectMeasures *subject, bool with_times, Arena *arena);
 GroupMeasures group_measure(const ModelMeasures *model, const char *condition,
                             const Workshop *workshop);
 
+/* Fills in the model's `in_sample` and `unseen`. */
+void model_measure_unseen(ModelMeasures *model, const Workshop *workshop);
+
+TimeCourse time_course(const ModelMeasures *model, bool by_position, Arena *arena);
+
 /* Fills in the cohort's comparisons and each model's contested moves. */
 void cohort_compare_models(Cohort *cohort, const Workshop *workshop);
 

@@ -124,15 +124,28 @@ static bool measure_subject(const Pass *pass, const CohortKey *key, const Subjec
     return true;
 }
 
+static bool predicts_times(const Fit *fit) {
+    for (size_t s = 0; fit->baseline && s < fit->subject_count; s++) {
+        const Replay *replay = fit->subjects[s].replay;
+        for (size_t t = 0; t < replay->trial_count; t++) {
+            if (replay->trials[t].move_count && !isnan(replay->trials[t].moves[0].predicted_ms)) {
+                return true;
+            }
+        }
+    }
+    return !fit->baseline;
+}
+
 static void measure_subjects(const Pass *pass, const CohortKey *key, Cohort *cohort) {
     Arena *arena = pass->workshop.arena;
     cohort->models = ARENA_ARRAY(arena, ModelMeasures, pass->fits->count);
     for (size_t f = 0; f < pass->fits->count; f++) {
         const Fit *fit = &pass->fits->items[f];
+        bool with_times = predicts_times(fit);
         ModelMeasures model = {.fit = fit,
                                .subjects = ARENA_ARRAY(arena, SubjectMeasures, fit->subject_count)};
         for (size_t s = 0; s < fit->subject_count; s++) {
-            model.subject_count += measure_subject(pass, key, &fit->subjects[s], !fit->baseline,
+            model.subject_count += measure_subject(pass, key, &fit->subjects[s], with_times,
                                                    &model.subjects[model.subject_count]);
         }
         if (model.subject_count) {
@@ -201,12 +214,15 @@ static Cohort *measure_cohorts(const Pass *pass, const CohortKeys *keys) {
         for (size_t m = 0; m < cohort->model_count; m++) {
             ModelMeasures *model = &cohort->models[m];
             model->study = group_measure(model, NULL, workshop);
+            model_measure_unseen(model, workshop);
             model->conditions =
                 ARENA_ARRAY(workshop->arena, GroupMeasures, cohort->condition_count);
             for (size_t c = 0; c < cohort->condition_count; c++) {
                 model->conditions[c] = group_measure(model, cohort->conditions[c], workshop);
             }
         }
+        cohort->models[0].by_position = time_course(cohort->models, true, workshop->arena);
+        cohort->models[0].by_prediction = time_course(cohort->models, false, workshop->arena);
         cohort_compare_models(cohort, workshop);
         cohort->slowest_share = model_share_of_slowest(&cohort->models[0]);
     }

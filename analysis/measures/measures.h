@@ -10,6 +10,7 @@
 #include "analysis/measures/exclusion.h"
 #include "analysis/score/moves.h"
 #include "analysis/score/times.h"
+#include "analysis/stats/groups.h"
 
 typedef struct {
     const ReplayTrial *trial;
@@ -17,8 +18,8 @@ typedef struct {
     MoveMeasures moves;
     bool opens_session; /* it holds the subject's first move */
     const TrialCorrelation
-        *correlations;     /* by TimeCorrelation; null for a baseline, as `times` is below */
-    Quantity excess;       /* the person's moves over the optimum; see trial_excess */
+        *correlations; /* by TimeCorrelation; null without predicted times, as `times` is below */
+    Quantity excess;   /* the person's moves over the optimum; see trial_excess */
     Quantity model_excess; /* the free run's, if it reached the goal */
 } TrialMeasures;
 
@@ -55,7 +56,21 @@ typedef struct {
     MoveMeasures moves;
     const GroupTimes *times;
     Quantity model_excess; /* mean over the free runs that reached the goal */
+    size_t optimal_runs;   /* free runs that reached it in the fewest moves */
 } GroupMeasures;
+
+/* Geometric means over subjects, of the moves at one place in a trial or of one predicted time. */
+typedef struct {
+    int position; /* from 1; 0 for a band of predicted time */
+    size_t subjects, moves;
+    Quantity observed_s;
+    double predicted_s;
+} TimePoint;
+
+typedef struct {
+    TimePoint *points;
+    size_t count;
+} TimeCourse;
 
 typedef struct {
     const Fit *fit;
@@ -63,6 +78,9 @@ typedef struct {
     GroupMeasures *conditions; /* one for each of the cohort's conditions, in its order */
     SubjectMeasures *subjects;
     size_t subject_count;
+    size_t in_sample;                      /* subjects on whom the model was trained */
+    GroupMeasures unseen;                  /* the others, if there are both kinds */
+    TimeCourse by_position, by_prediction; /* for the first model */
 
     /* Traced correspondence on the moves where the cohort's rule models do not all agree.
      * `contested_moves` is 0 unless there are two rule models or more. */
@@ -85,7 +103,10 @@ typedef struct {
     Quantity p;                     /* the exact two-sided sign test on those */
     Quantity p_holm;                /* adjusted for all of the cohort's comparisons */
 
-    /* First's pooled TIME_PREDICTED_PARTIAL minus second's; undefined against a baseline. */
+    MeanTest bits; /* each subject's bits a move with errors, first's minus second's */
+    Quantity bits_p_holm;
+
+    /* First's pooled TIME_PREDICTED_PARTIAL minus second's. */
     PooledDifference time_difference;
     Quantity time_p_holm;
 } Comparison;
@@ -98,14 +119,6 @@ typedef struct {
     Quantity excess;        /* mean moves over the optimum, with its interval */
     Quantity solved_excess; /* the same over the solved trials alone */
 } Performance;
-
-/* A limit on moves that the unsolved trials betray: no trial passes it, and nearly all of those
- * end exactly at it. */
-typedef struct {
-    size_t trials;        /* unsolved ones that end at it; 0 if there is no such limit */
-    double times_optimum; /* rounded up; or 0, if the limit is the same for all: */
-    size_t moves;
-} ApparentLimit;
 
 typedef struct Split Split;
 
@@ -128,7 +141,6 @@ typedef struct {
 
     Split *splits; /* see splits.h */
     size_t split_count;
-    ApparentLimit limit;
 
     const SubjectMeasures **roster; /* each subject that any fit holds, excluded or not */
     size_t roster_count;
@@ -153,6 +165,10 @@ typedef struct {
     size_t exclusion_count;
     Arena arena;
 } Measures;
+
+/* Sorts fits from the fewest bits a move, with errors, to the most. Bits on other subjects do not
+ * compare, so a fit that covers more moves comes first. */
+void fits_rank(Fit *fits, size_t count);
 
 /* Fails if an exclusion is malformed or names something that is not there. */
 Measures *measures_compute(const Fits *fits, const MeasureOptions *options, Error *error);

@@ -131,56 +131,6 @@ double model_share_of_slowest(const ModelMeasures *model) {
     return share;
 }
 
-/* ---- A limit on moves ---- */
-
-static size_t limit_of(ApparentLimit limit, const ReplayTrial *trial) {
-    return limit.moves ? limit.moves
-                       : (size_t)ceil(limit.times_optimum * (double)trial->optimal_moves - 1e-9);
-}
-
-/* Counts the unsolved trials that end at the limit: none if any trial passes it, or if it explains
- * too few to be more than chance. Some people give up before a limit. */
-static ApparentLimit try_limit(ApparentLimit limit, const Attempt *attempts, size_t count) {
-    enum { FEWEST_TRIALS = 3 };
-    size_t unsolved = 0;
-    for (size_t i = 0; i < count; i++) {
-        const ReplayTrial *trial = attempts[i].measures->trial;
-        if (trial->optimal_moves > 0 && trial->move_count > limit_of(limit, trial)) {
-            return (ApparentLimit){0};
-        }
-        unsolved += !trial->solved;
-        limit.trials += !trial->solved && trial->optimal_moves > 0 &&
-                        trial->move_count == limit_of(limit, trial);
-    }
-    return limit.trials >= FEWEST_TRIALS && 5 * limit.trials >= 4 * unsolved ? limit
-                                                                             : (ApparentLimit){0};
-}
-
-/* Tries the roundest multiples that no trial passes, and then the longest trial's length. */
-static ApparentLimit find_limit(const Attempt *attempts, size_t count) {
-    static const double PER_UNIT[] = {1, 2, 4, 10, 20, 100};
-    double passed = 0;
-    size_t longest = 0;
-    for (size_t i = 0; i < count; i++) {
-        const ReplayTrial *trial = attempts[i].measures->trial;
-        longest = trial->move_count > longest ? trial->move_count : longest;
-        if (trial->optimal_moves > 0) {
-            passed = fmax(passed, ((double)trial->move_count - 1) / (double)trial->optimal_moves);
-        }
-    }
-    ApparentLimit best = {0};
-    for (size_t i = 0; i <= COUNT_OF(PER_UNIT); i++) {
-        ApparentLimit limit =
-            i < COUNT_OF(PER_UNIT)
-                ? (ApparentLimit){.times_optimum =
-                                      (floor(passed * PER_UNIT[i] + 1e-9) + 1) / PER_UNIT[i]}
-                : (ApparentLimit){.moves = longest};
-        limit = try_limit(limit, attempts, count);
-        best = limit.trials > best.trials ? limit : best;
-    }
-    return best;
-}
-
 void cohort_describe(Cohort *cohort, const SubjectMeasures *const *subjects, size_t count,
                      const Workshop *workshop) {
     ARRAY(Attempt) attempts = {0};
@@ -195,7 +145,6 @@ void cohort_describe(Cohort *cohort, const SubjectMeasures *const *subjects, siz
         }
     }
     cohort->trial_count = attempts.count;
-    cohort->limit = find_limit(attempts.items, attempts.count);
     cohort->performance = measure_performance(&(Attempts){attempts.items, attempts.count,
                                                           cohort->subject_count > 1 ? count : 0,
                                                           workshop->bootstrap});

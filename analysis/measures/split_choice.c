@@ -12,13 +12,13 @@ typedef struct {
     Error *error;
 } Plan;
 
-typedef ARRAY(const Factor *) FactorList;
+typedef ARRAY(const StudyFactor *) FactorList;
 
-static const Factor *find_factor(const Plan *plan, const Factors *factors, size_t index,
-                                 size_t most) {
+static const StudyFactor *find_factor(const Plan *plan, const Factors *factors, size_t index,
+                                      size_t most) {
     const char *name =
         index < plan->request->by_count ? plan->request->by[index] : plan->request->within;
-    const Factor *factor = factors_find(factors, name, plan->error);
+    const StudyFactor *factor = factors_find(factors, name, plan->error);
     if (factor && factor->level_count > most) {
         error_set(plan->error, ERROR_USAGE, "the column '%s' has %zu values, and the limit is %zu",
                   name, factor->level_count, most);
@@ -29,7 +29,7 @@ static const Factor *find_factor(const Plan *plan, const Factors *factors, size_
 }
 
 static bool choose_factors(const Plan *plan, const Factors *factors, FactorList *chosen) {
-    const Factor *factor = NULL;
+    const StudyFactor *factor = NULL;
     for (size_t i = 0; i < plan->request->by_count; i++) {
         factor = find_factor(plan, factors, i, FACTOR_MOST_LEVELS);
         if (!factor) {
@@ -62,10 +62,10 @@ static void add_split(const Plan *plan, size_t index, const Crossing *crossing, 
 static bool split_by_factors(const Plan *plan, size_t index, const Factors *factors) {
     const SplitRequest *request = plan->request;
     FactorList chosen = {0};
-    const Factor *within =
+    const StudyFactor *within =
         request->within ? find_factor(plan, factors, request->by_count, MOST_STRATA) : NULL;
     bool found = (within || !request->within) && choose_factors(plan, factors, &chosen);
-    const Factor *size = factors_find(factors, FACTOR_SIZE, NULL);
+    const StudyFactor *size = factors_find(factors, FACTOR_SIZE, NULL);
     if (!request->within && !request->by_count && size->level_count <= FEW_SIZES) {
         within = size;
     }

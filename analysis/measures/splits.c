@@ -10,7 +10,7 @@ const char *const RESULT_KEYS[RESULT_COUNT] = {
     [RESULT_SOLVED] = "solved",           [RESULT_OPTIMAL] = "optimal",
     [RESULT_EXCESS] = "excess",           [RESULT_FIRST_TIME] = "first_move_s",
     [RESULT_LATER_TIME] = "later_move_s", [RESULT_TRACED] = "traced",
-    [RESULT_BITS] = "bits_per_move",      [RESULT_TIME_R] = "predicted_partial_r",
+    [RESULT_BITS] = "bits_with_errors",   [RESULT_TIME_R] = "predicted_partial_r",
 };
 
 bool result_is_time(SplitResult result) {
@@ -21,7 +21,7 @@ bool result_is_time(SplitResult result) {
 typedef struct {
     const Cohort *cohort;
     const Factors *factors;
-    const Factor *by, *within;
+    const StudyFactor *by, *within;
     size_t levels, strata, subjects;
     StringMap place_in_roster;
     Arena *arena;
@@ -55,7 +55,7 @@ static void add_move(CellSums *cell, const TrialMeasures *trial, size_t index) {
         add_value(cell, index ? RESULT_LATER_TIME : RESULT_FIRST_TIME, log(move->time_ms / 1000));
     }
     add_value(cell, RESULT_TRACED, move->credit);
-    add_value(cell, RESULT_BITS, -log2(move->probability));
+    add_value(cell, RESULT_BITS, -log2(move->probability_with_errors));
     if (!isnan(move->time_ms) && !isnan(move->predicted_ms)) {
         ARRAY_PUSH(cell->timed, timed_move(trial->trial, index, trial->opens_session));
     }
@@ -248,16 +248,13 @@ static Anova test_interaction(const Splitter *splitter, const double *scores, bo
 
 typedef ARRAY(SplitTest) SplitTests;
 
-/* A result that no subject has, or that is infinite for some, is left out. */
-static bool is_testable(const double *scores, size_t count) {
-    bool any = false;
+static bool has_any(const double *scores, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (isinf(scores[i])) {
-            return false;
+        if (!isnan(scores[i])) {
+            return true;
         }
-        any = any || !isnan(scores[i]);
     }
-    return any;
+    return false;
 }
 
 static void test_result(const Splitter *splitter, SplitTest test, const double *scores,
@@ -301,7 +298,7 @@ static void test_family(const Splitter *splitter, const ModelMeasures *model, co
         const SplitTest *next =
             like && tests->count < like->test_count ? &like->tests[tests->count] : NULL;
         if (like ? next && next->result == result && (!model || next->model->fit == model->fit)
-                 : is_testable(scores + result * size, size)) {
+                 : has_any(scores + result * size, size)) {
             test_result(splitter, (SplitTest){.result = result, .model = model},
                         scores + result * size, tests);
         }
@@ -312,14 +309,14 @@ static void test_family(const Splitter *splitter, const ModelMeasures *model, co
     free(scores);
 }
 
-static SplitColumn keep_column(const Splitter *splitter, const Factor *factor) {
+static SplitColumn keep_column(const Splitter *splitter, const StudyFactor *factor) {
     if (!factor) {
         return (SplitColumn){.level_count = 1};
     }
-    Level *levels = ARENA_ARRAY(splitter->arena, Level, factor->level_count);
+    FactorLevel *levels = ARENA_ARRAY(splitter->arena, FactorLevel, factor->level_count);
     for (size_t l = 0; l < factor->level_count; l++) {
-        levels[l] = (Level){arena_string(splitter->arena, factor->levels[l].value),
-                            arena_string(splitter->arena, factor->levels[l].up_to)};
+        levels[l] = (FactorLevel){arena_string(splitter->arena, factor->levels[l].value),
+                                  arena_string(splitter->arena, factor->levels[l].up_to)};
     }
     return (SplitColumn){arena_string(splitter->arena, factor->name), levels, factor->level_count,
                          !factor_is_stored(splitter->factors, factor) &&

@@ -15,7 +15,7 @@ typedef enum {
     RESULT_LATER_TIME,
     /* A model's. */
     RESULT_TRACED,
-    RESULT_BITS,
+    RESULT_BITS,   /* with errors */
     RESULT_TIME_R, /* TIME_PREDICTED_PARTIAL */
     RESULT_COUNT
 } SplitResult;
@@ -61,7 +61,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const Level *levels;
+    const FactorLevel *levels;
     size_t level_count;
     bool is_size; /* its levels count the task's objects */
 } SplitColumn;
@@ -74,7 +74,7 @@ struct Split {
 
 typedef struct {
     const Factors *factors;
-    const Factor *by, *within; /* `within` may be null */
+    const StudyFactor *by, *within; /* `within` may be null */
 } Crossing;
 
 /* `like` is null, or the same split before exclusions, whose tests this one matches one for one. */

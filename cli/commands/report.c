@@ -6,12 +6,18 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 
-static int export(ReportRequest request, const OptionList *model_lists) {
+static int export(ReportRequest request, const OptionList *model_lists,
+                  const OptionList *by_lists) {
     Arena arena = {0};
-    FitNames models = {0};
+    FitNames models = {0}, by = {0};
     for (size_t i = 0; i < model_lists->count; i++) {
         fit_names_split(&models, model_lists->items[i], &arena);
     }
+    for (size_t i = 0; i < by_lists->count; i++) {
+        fit_names_split(&by, by_lists->items[i], &arena);
+    }
+    request.split.by = by.items;
+    request.split.by_count = by.count;
     request.models = models.items;
     request.model_count = models.count;
 
@@ -24,11 +30,12 @@ static int export(ReportRequest request, const OptionList *model_lists) {
     progress_bar_finish(&bar);
     if (ok) {
         fprintf(stderr,
-                "%sWrote %s/report.html, with report.tex, report.md, results.json, tables/ and "
-                "figures/ beside it.\n",
+                "%sWrote %s/report.html, with report.tex, report.md, a supplement, results.json, "
+                "tables/ and figures/ beside it.\n",
                 text_string(&notices), request.directory);
     }
     text_free(&notices);
+    ARRAY_FREE(by);
     ARRAY_FREE(models);
     arena_free(&arena);
     return ok ? STATUS_OK : command_fail(&error);
@@ -36,14 +43,20 @@ static int export(ReportRequest request, const OptionList *model_lists) {
 
 static int run(Call *call) {
     ReportRequest request = {0};
-    OptionList models = {0}, exclusions = {0};
+    OptionList models = {0}, exclusions = {0}, by = {0}, names = {0};
     uint64_t seed = DEFAULT_SEED;
     int resamples = -1;
     const Option options[] = {
         {"db", OPTION_STRING, &request.database, "DB", "the database that holds the fits", false},
         {"out", OPTION_STRING, &request.directory, "DIR", "where to write the report", true},
         {"model", OPTION_LIST, &models, "M[,M...]",
-         "report only these rule models; the text is about the first", false},
+         "report only these rule models, in this order (default: all, the best first)", false},
+        {"by", OPTION_LIST, &by, "COLUMN[,COLUMN...]",
+         "split and test the results by a stored column, size, optimum or trial", false},
+        {"within", OPTION_STRING, &request.split.within, "COLUMN",
+         "make each split at each level of this column", false},
+        {"name", OPTION_LIST, &names, "M=TEXT", "print a model under this name; may be repeated",
+         false},
         {"exclude", OPTION_LIST, &exclusions, "RULE",
          "also give the results without these moves; may be repeated", false},
         {"example", OPTION_STRING, &request.example, "SUBJECT",
@@ -56,7 +69,7 @@ static int run(Call *call) {
         {"allow-stale", OPTION_FLAG, &request.allow_stale, NULL,
          "report fits whose protocols have since changed, stamped as such", false},
         {"resamples", OPTION_COUNT, &resamples, "N",
-         "bootstrap resamples (default: 2000, and 1000 for curves)", false},
+         "bootstrap resamples (default: 2000, and 1000 for curves); 0 for none", false},
         {"seed", OPTION_SEED, &seed, "N", "the seed of the bootstrap", false},
         {"jobs", OPTION_COUNT, &request.jobs, "N", "threads (default: one for each core)", false},
         {0},
@@ -67,16 +80,17 @@ static int run(Call *call) {
     if (!request.database && !request.sweep) {
         return call_misused(call, "--db is required");
     }
-    if (resamples != -1 &&
-        (resamples < BOOTSTRAP_FEWEST_RESAMPLES || resamples > BOOTSTRAP_MOST_RESAMPLES)) {
-        return call_misused(call, "--resamples must be from %d to %d", BOOTSTRAP_FEWEST_RESAMPLES,
-                            BOOTSTRAP_MOST_RESAMPLES);
+    Error error;
+    if (resamples != -1 && !bootstrap_check((Bootstrap){seed, resamples}, &error)) {
+        return call_misused(call, "--resamples: %s", error.message);
     }
+    request.names = names.items;
+    request.name_count = names.count;
     request.exclusions = exclusions.items;
     request.exclusion_count = exclusions.count;
     request.seed = &seed;
     request.resamples = resamples == -1 ? NULL : &resamples;
-    return export(request, &models);
+    return export(request, &models, &by);
 }
 
 const Command report_command = {
@@ -84,13 +98,14 @@ const Command report_command = {
     .group = GROUP_ANALYSIS,
     .summary = "Write the stored fits as a results section, with tables and figures",
     .usage = "--db DB --out DIR [OPTION]...",
-    .details = "Writes report.html (with a replay viewer), report.tex, report.md, results.json, "
-               "tables/ and\n"
-               "figures/. Your own files in DIR are kept, and a failed export changes nothing.\n\n"
+    .details = "Writes report.html (with a replay viewer), report.tex and report.md, a supplement "
+               "in each\nformat, results.json, tables/ and figures/. The text is about the first "
+               "model. Your own files\nin DIR are kept, and a failed export changes nothing.\n\n"
                "Nothing is excluded unless you ask, and then results are given both ways. A RULE "
                "is one of:\n" EXCLUSION_HELP ".",
     .example =
-        "subtower report --db study.db --out report\n"
-        "subtower report --db study.db --out report --exclude 'time>60s' --exclude move=p01:4:1",
+        "subtower report --db study.db --out results\n"
+        "subtower report --db study.db --out results --by condition --within phase\n"
+        "subtower report --db study.db --out results --exclude 'time>60s' --exclude move=p01:4:1",
     .run = run,
 };

@@ -13,16 +13,19 @@ static void caution_about_intervals(const Cohort *cohort, Sentences *cautions, A
     if (cohort->subject_count == 1) {
         ARRAY_PUSH(*cautions, "There is one subject, so intervals and tests take moves as "
                               "independent and say nothing about other people.");
+    } else if (!cohort->models[0].study.moves.traced.ci95.defined) {
+        return;
     } else if (cohort->subject_count && cohort->subject_count < FEW_SUBJECTS) {
         ARRAY_PUSH(*cautions, arena_format(arena,
                                            "Bootstrap intervals from as few as %zu subjects are "
                                            "narrower than they should be.",
                                            cohort->subject_count));
     } else if (fewest && fewest < FEW_SUBJECTS) {
-        ARRAY_PUSH(*cautions, arena_format(arena,
-                                           "The smallest condition has %zu subject%s; intervals "
-                                           "from so few are narrower than they should be.",
-                                           fewest, plural_ending(fewest)));
+        ARRAY_PUSH(*cautions,
+                   arena_format(arena,
+                                "The smallest condition has %zu subject%s; bootstrap intervals "
+                                "from so few are narrower than they should be.",
+                                fewest, plural_ending(fewest)));
     }
 }
 
@@ -49,7 +52,8 @@ Sentences cohort_cautions(const Cohort *cohort, Arena *arena) {
                        arena_format(arena,
                                     "%s was fitted to %zu of the %zu subjects; only the paired "
                                     "comparisons set it against other models on the same moves.",
-                                    model->fit->label, model->subject_count, cohort->roster_count));
+                                    model->fit->display_name, model->subject_count,
+                                    cohort->roster_count));
         }
         if (model->study.times && model->study.times->together.zero_times > zero_times) {
             zero_times = model->study.times->together.zero_times;

@@ -58,7 +58,7 @@ static void add_summary_rows(const Chapter *chapter, Table *table, const ModelMe
                 most = fmax(most, parameter->value);
             }
         }
-        table_text(table, PRI_NAME, model->fit->label);
+        put_model(table, model->fit);
         table_text(table, PRI_NAME, names.items[i]);
         table_number(table, count);
         table_number(table, value_of(summary_median(values, count)));
@@ -152,7 +152,7 @@ static size_t plot_profiles(const Chapter *chapter, Figure *figure, const char *
             bool has_profile = estimate->parameters[i].profile_count > 1;
             count += has_profile;
             if (has_profile && figure) {
-                plot_profile(chapter, figure, model->fit->label, &estimate->parameters[i]);
+                plot_profile(chapter, figure, model->fit->display_name, &estimate->parameters[i]);
             }
         }
     }
@@ -227,7 +227,7 @@ static void compare_likelihoods(const Chapter *chapter) {
                        "that were set beforehand are not counted as free."};
     Table *table = document_table(chapter->document, caption, columns);
     for (size_t i = 0; i < count; i++) {
-        table_text(table, PRI_NAME, rivals[i].model->fit->label);
+        put_model(table, rivals[i].model->fit);
         table_number(table, (double)subjects);
         table_number(table, rivals[i].log_likelihood);
         table_number(table, rivals[i].aic);

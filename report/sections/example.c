@@ -185,8 +185,7 @@ static void narrate(const Chapter *chapter, const Cohort *cohort, Text *out) {
         text_addf(out, " The correlation of cycles with time was %s",
                   say_correlation(chapter, subject->times->correlations[TIME_PEARSON]));
         if (subject->times->correlations[TIME_PARTIAL].defined) {
-            text_addf(out,
-                      "; with the first-move flag and the trial number held constant it was %s",
+            text_addf(out, "; with first moves and the trial number held constant it was %s",
                       say_correlation(chapter, subject->times->correlations[TIME_PARTIAL]));
         }
         text_add(out, ".");

@@ -111,6 +111,7 @@ static void fill_group(cJSON *object, const GroupMeasures *group) {
     json_add_count(object, "trials", group->trial_count);
     add_moves(object, &group->moves);
     json_add_quantity(object, "model_excess", group->model_excess);
+    json_add_count(object, "optimal_runs", group->optimal_runs);
     if (group->times) {
         add_group_times(object, group->times);
     }
@@ -121,6 +122,10 @@ static void fill_model(cJSON *object, const ModelMeasures *model, size_t conditi
     cJSON_AddStringToObject(object, "label", model->fit->label);
     cJSON_AddBoolToObject(object, "baseline", model->fit->baseline);
     fill_group(cJSON_AddObjectToObject(object, "study"), &model->study);
+    json_add_count(object, "in_sample_subjects", model->in_sample);
+    if (model->unseen.subject_count) {
+        fill_group(cJSON_AddObjectToObject(object, "unseen"), &model->unseen);
+    }
     cJSON *contested = cJSON_AddObjectToObject(object, "contested");
     json_add_count(contested, "moves", model->contested_moves);
     cJSON_AddNumberToObject(contested, "matched", model->contested_matched);
@@ -150,6 +155,9 @@ static void fill_comparison(cJSON *object, const Comparison *pair, const Cohort 
     json_add_count(object, "second_wins", pair->second_wins);
     json_add_quantity(object, "p", pair->p);
     json_add_quantity(object, "p_holm", pair->p_holm);
+    json_add_quantity(object, "bits_difference", pair->bits.mean);
+    json_add_quantity(object, "bits_p", pair->bits.p);
+    json_add_quantity(object, "bits_p_holm", pair->bits_p_holm);
     json_add_quantity(object, "time_difference", pair->time_difference.r);
     json_add_quantity(object, "time_p", pair->time_difference.p);
     json_add_quantity(object, "time_p_holm", pair->time_p_holm);

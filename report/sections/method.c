@@ -1,80 +1,38 @@
-/* The summary and the methods paragraphs. Every number in them comes from the fits. */
+/* The methods paragraphs. Every number in them comes from the fits. */
 #include "report/sections/learning_section.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+enum { MOST_MODELS_IN_MAIN_TEXT = 10 };
+
 static const char *say_subjects(const Chapter *chapter) {
     return apa_count(chapter->arena, chapter->all->subject_count,
                      chapter->all->simulated ? "simulated subject" : "subject");
 }
 
-static void summarise_times(const Chapter *chapter, Text *out) {
-    const GroupTimes *times = chapter->all->models[0].study.times;
-    const TimeCorrelation shown[] = {TIME_PEARSON_LOG, TIME_FIRST_MOVE_LOG, TIME_PARTIAL_LOG};
-    const char *r[COUNT_OF(shown)];
-    for (size_t i = 0; i < COUNT_OF(shown); i++) {
-        if (!times || !times->subjects[shown[i]].r.defined) {
-            return;
-        }
-        r[i] = say_r(chapter, times->subjects[shown[i]].r);
-    }
-    text_addf(out,
-              " Its decision cycles correlated with log move time at " ITALIC_R
-              " = %s, and a flag on each trial’s first move at %s; with that flag and the trial "
-              "number held constant, the cycles’ correlation was %s%s.",
-              r[0], r[1], r[2],
-              say_interval(chapter, times->subjects[TIME_PARTIAL_LOG].r, NUMBER_BOUNDED, 2));
-}
-
-void write_summary(const Chapter *chapter) {
-    const Cohort *cohort = chapter->all;
-    const GroupMeasures *study = &cohort->models[0].study;
-    if (!study->moves.traced.defined) {
-        return;
-    }
+static const char *say_terms(const Chapter *chapter) {
+    const StudyTerms *terms = &chapter->terms;
+    const struct {
+        size_t trials;
+        const char *phrase;
+    } held[] = {{terms->move_limited, "a limit on moves"},
+                {terms->time_limited, "a limit on time"},
+                {terms->with_feedback, "feedback after each move"}};
+    size_t count =
+               (terms->move_limited > 0) + (terms->time_limited > 0) + (terms->with_feedback > 0),
+           said = 0;
     Text text = {0};
-    text_addf(&text,
-              "On the " PRI_NAME ", the %s predicted %s of the %s of %s, against %s by chance",
-              cohort->title, say_model(chapter, 0), say_percent(chapter, study->moves.traced),
-              apa_count(chapter->arena, study->moves.counts.moves, "move"),
-              apa_count(chapter->arena, study->subject_count,
-                        cohort->simulated ? "simulated subject" : "subject"),
-              say_percent(chapter, study->moves.chance));
-    if (chapter->rule_models > 0 && chapter->rule_models < cohort->model_count) {
-        const ModelMeasures *best =
-            &cohort->models[best_model(cohort, chapter->rule_models, cohort->model_count)];
-        text_addf(&text, " and %s for the best baseline, " PRI_NAME,
-                  say_percent(chapter, best->study.moves.traced), best->fit->label);
-    }
-    text_add(&text, ".");
-    summarise_times(chapter, &text);
-    if (chapter->rule_models > 1) {
-        const ModelMeasures *best = &cohort->models[best_model(cohort, 0, chapter->rule_models)];
-        size_t timer = best_timer(chapter, 0);
-        text_addf(&text, " Of the %zu rule models, " PRI_NAME " scored highest on moves (%s)",
-                  chapter->rule_models, best->fit->label,
-                  say_percent(chapter, best->study.moves.traced));
-        if (timer != NO_MODEL) {
-            text_addf(&text,
-                      " and %son predicted times (partial " ITALIC_R " = %s over all timed moves)",
-                      &cohort->models[timer] == best
-                          ? ""
-                          : SAY(chapter, PRI_NAME " ", cohort->models[timer].fit->label),
-                      say_r(chapter,
-                            cohort->models[timer].study.times->subjects[TIME_PREDICTED_PARTIAL].r));
+    text_add(&text, count ? " The subjects, and so the models, had " : "");
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        if (held[i].trials) {
+            prose_add_separator(&text, said++, count);
+            text_addf(&text, "%s in %s%s", held[i].phrase,
+                      apa_count(chapter->arena, held[i].trials, "trial"), said == count ? "." : "");
         }
-        const Comparison *pair = timer != NO_MODEL ? find_comparison(cohort, 0, timer) : NULL;
-        if (pair && direction(pair->time_difference.r) == 0) {
-            text_addf(&text, ", though on times not reliably above " PRI_NAME,
-                      cohort->models[0].fit->label);
-        }
-        text_add(&text, ".");
     }
-    document_paragraph(chapter->document, "%s%s", text_string(&text),
-                       CHAPTER_HAS_EXCLUSIONS(chapter) ? " These figures exclude nothing." : "");
-    text_free(&text);
+    return arena_take_text(chapter->arena, &text);
 }
 
 static void describe_data(const Chapter *chapter) {
@@ -85,12 +43,12 @@ static void describe_data(const Chapter *chapter) {
                             : say_count(chapter, cohort->timed_count);
     document_paragraph(
         chapter->document,
-        "The " PRI_NAME " protocols are those of %s%s: %s and %s, %s of them timed.%s%s",
+        "The " PRI_NAME " protocols are those of %s%s: %s and %s, %s of them timed.%s%s%s",
         cohort->title, say_subjects(chapter),
         cohort->condition_count ? SAY(chapter, " in %zu conditions", cohort->condition_count) : "",
         apa_count(chapter->arena, cohort->trial_count, "trial"),
-        apa_count(chapter->arena, cohort->move_count, "move"), timed, chapter->credit ? " " : "",
-        chapter->credit ? chapter->credit : "");
+        apa_count(chapter->arena, cohort->move_count, "move"), timed, say_terms(chapter),
+        chapter->credit ? " " : "", chapter->credit ? chapter->credit : "");
 }
 
 static void describe_exclusions(const Report *report) {
@@ -125,7 +83,6 @@ static void tabulate_models(const Report *report) {
         {"kind", "Kind", .runs = true},
         {.key = "model", .heading = "Model"},
         {.key = "description", .heading = "Description"},
-
         {.key = "cycle_limit", .heading = "Cycle limit"},
         {.key = "subjects", .heading = "Subjects"},
         {0},
@@ -143,11 +100,25 @@ static void tabulate_models(const Report *report) {
         const char *stop = length == 0 || fit->description[length - 1] == '.' ? "" : ".";
         const char *source = strstr(fit->citation, PAPER_TITLE) ? "" : fit->citation;
         table_text(table, fit->baseline ? "Baseline" : "Rules");
-        table_text(table, PRI_NAME, fit->label);
+        put_model(table, fit);
         table_text(table, "%s%s%s%s", fit->description, stop, *source ? " " : "", source);
         table_number(table, fit->baseline ? NAN : fit->cycle_limit);
         table_number(table, fit->subject_count);
     }
+}
+
+static void introduce_models(const Report *report, Text *out) {
+    size_t rule_models = 0, count = report->fits.count;
+    for (size_t i = 0; i < count; i++) {
+        rule_models += !report->fits.items[i].baseline;
+    }
+    text_addf(out, "%s describes the %s and %s%s. ", SEE("models"),
+              apa_count(report->arena, rule_models, "rule model"),
+              apa_count(report->arena, count - rule_models, "baseline"),
+              rule_models < 2 ? ""
+              : report->request->model_count
+                  ? "; the text is about the one that the analyst named first"
+                  : "; the text is about the rule model that cost the fewest bits");
 }
 
 static void describe_procedure(const Report *report) {
@@ -155,75 +126,82 @@ static void describe_procedure(const Report *report) {
     for (size_t i = 0; i < report->fits.count; i++) {
         any_1989 = any_1989 || report->fits.items[i].cycles_1989;
     }
+    Text opening = {0};
+    introduce_models(report, &opening);
     document_paragraph(
         report->document,
-        "The models in %s were run in Subtower %s, whose production system follows Soar (Laird, "
-        "2012). Each protocol was "
-        "replayed by model tracing: the model deliberated until it issued a move, "
-        "that move and its decision cycles were recorded, and the subject’s move was "
-        "then carried out. A prediction thus depends only on the model and on the "
-        "subject’s earlier moves and their times. This analysis fitted no parameter to make it; if "
-        "a "
-        "model was calibrated on these same data, its scores are in-sample. Learned "
-        "rules carried over from trial to trial, but not between subjects. A move "
-        "counted as a miss if the model gave none within its cycle limit, or if a "
-        "special-case rule made it. In a separate free run each model solved the "
-        "subject’s problems by itself, and its moves were aligned with the subject’s "
-        "by their longest common subsequence. A run was cut off at three times the optimal number "
-        "of moves (sooner where the subject gave up a long problem early), but never before the "
-        "subject’s own number.%s",
-        SEE("models"), SUBTOWER_VERSION,
+        "%sThey ran in Subtower " SUBTOWER_VERSION
+        ", whose production system follows Soar (Laird, 2012). Each protocol was "
+        "replayed by model tracing: the model deliberated until it issued a move, and the "
+        "subject’s move was "
+        "then carried out. A prediction thus depends only on the model and on the subject’s "
+        "earlier moves and their times. "
+        "Scores are marked as in-sample where a model’s record of training names these protocols. "
+        "Learned "
+        "rules carried over from trial to trial, but not between subjects. A move counted as a "
+        "miss if the model gave none within its cycle limit, or if a "
+        "special-case rule made it. In a separate free run each model solved the subject’s "
+        "problems by itself.%s",
+        text_string(&opening),
         any_1989 ? " Cycles marked “1989” approximate the accounting of Soar in that year." : "");
+    text_free(&opening);
 }
 
 static void describe_times(bool group, Text *out) {
-    text_add(out, "Following Ruiz and Newell (1989), decision cycles were correlated with move "
-                  "times over the matched moves. Because a trial’s first move includes the time "
-                  "taken to inspect the problem, and times change with practice, partial "
-                  "correlations hold a first-move flag and the trial number constant. ");
-    text_add(out, "Correlations within trials were pooled through Fisher’s " ITALIC_Z
-                  ", each weighted by the inverse of its variance. ");
+    text_add(out, "Because first moves include inspecting the problem or reading the instructions, "
+                  "and times fall with practice, partial correlations hold constant a flag on each "
+                  "trial’s first move, one on the session’s, and the trial number. ");
     if (group) {
-        text_add(out,
-                 "Correlations were computed for each subject, and their " ITALIC_Z
-                 " values were averaged with equal weights and tested by Student’s " ITALIC_T ". ");
+        text_add(out, "Correlations were computed for each subject, and their Fisher " ITALIC_Z
+                      " values were averaged, with Student’s tests and intervals. ");
     }
 }
 
 static void describe_statistics(const Report *report, const Chapter *chapters) {
-    bool timed = false, group = false, single = false, compared = false;
+    bool timed = false, group = false, single = false, compared = false, split = false;
     for (size_t i = 0; i < report->measures->cohort_count; i++) {
         const Cohort *cohort = chapters[i].all;
         timed = timed || (chapters[i].rule_models > 0 && cohort->timed_count > 0);
         group = group || cohort->subject_count > 1;
+        split = split || cohort->split_count > 0;
         single = single || cohort->subject_count == 1;
         compared = compared || (cohort->subject_count > 1 && cohort->comparison_count > 0);
     }
     Text text = {0};
-    text_add(&text, "Correspondence is the share of the subjects’ moves that a model predicted. κ "
-                    "corrects it for chance, which is one over the number of legal moves rather "
-                    "than Cohen’s marginal estimate. ");
+    text_add(&text, "Correspondence is the share of the subjects’ moves that a model predicted. "
+                    "Bits a move are the mean of the negative base-2 logarithm of the probability "
+                    "given to the observed "
+                    "move. So that models without probabilities compare, each is allowed errors: "
+                    "random moves, at a rate learned from the subject’s earlier moves. ");
     if (compared) {
-        text_add(
-            &text,
-            "Models were compared by exact sign tests over subjects, adjusted by Holm’s method. ");
+        text_add(&text, "Models were compared over subjects, by paired " ITALIC_T
+                        " tests of bits and correlations and by sign tests of correspondence, "
+                        "adjusted by Holm’s method for all pairs. ");
+    }
+    if (split) {
+        text_add(&text, "To compare conditions each subject got one score in each: Welch’s tests "
+                        "were used between subjects, and paired " ITALIC_T
+                        " or Greenhouse–Geisser " ITALIC("F") " tests within them. ");
     }
     if (timed) {
         describe_times(group, &text);
     }
-    if (group) {
-        text_addf(&text,
-                  "Intervals for groups are 95%% percentile intervals from %s of subjects (Efron & "
-                  "Tibshirani, 1993; seed %" PRIu64 "). ",
-                  apa_count(report->arena, (size_t)report->measures->bootstrap.resamples,
-                            "bootstrap resample"),
-                  report->seed);
+    if (group && report->measures->bootstrap.resamples) {
+        text_addf(
+            &text,
+            "Intervals of totals over moves are percentile intervals from %s of subjects (Efron & "
+            "Tibshirani, 1993; seed %" PRIu64 "). ",
+            apa_count(report->arena, (size_t)report->measures->bootstrap.resamples,
+                      "bootstrap resample"),
+            report->seed);
     }
     if (single) {
         text_add(&text, "For a single subject, intervals are Wilson’s for proportions and Fisher’s "
                         "for correlations. ");
     }
-    document_paragraph(report->document, "%sTests are two-sided.", text_string(&text));
+    document_paragraph(report->document,
+                       "%sTests are two-sided, and “reliable” means " ITALIC_P " < .05.",
+                       text_string(&text));
     document_paragraph(report->document, "%s",
                        describe_curve_method(report->arena, report->learning));
     if (report->measures->cohort_count > 1) {
@@ -241,7 +219,14 @@ void write_method(const Report *report, const Chapter *chapters) {
     describe_exclusions(report);
     document_heading(report->document, 2, "Models and procedure");
     describe_procedure(report);
+    bool too_many = report->fits.count > MOST_MODELS_IN_MAIN_TEXT;
+    if (too_many) {
+        document_begin_supplement(report->document);
+    }
     tabulate_models(report);
+    if (too_many) {
+        document_end_supplement(report->document);
+    }
     document_heading(report->document, 2, "Statistics");
     describe_statistics(report, chapters);
 }

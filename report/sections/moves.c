@@ -14,7 +14,8 @@ static void narrate_correspondence(const Chapter *chapter, const Cohort *cohort,
     const ModelMeasures *model = &cohort->models[index];
     const MoveMeasures *moves = &model->study.moves;
     text_addf(out, "The %s %s %s of %s, or %s%s.", say_model(chapter, index),
-              model->fit->baseline ? "was expected to predict" : "predicted",
+              moves->counts.expected != (double)moves->counts.matched ? "was expected to predict"
+                                                                      : "predicted",
               say_count(chapter, moves->counts.expected),
               apa_count(chapter->arena, moves->counts.moves, "move"),
               say_percent(chapter, moves->traced),
@@ -28,55 +29,57 @@ static void narrate_correspondence(const Chapter *chapter, const Cohort *cohort,
     }
 }
 
-/* `pair` is worded from its first model's side. */
-static void narrate_difference(const Chapter *chapter, const Comparison *pair, Text *out) {
-    static const char *const verdicts[] = {
-        "fewer moves than", "neither reliably more nor fewer moves than", "more moves than"};
-    const char *points = apa_number(chapter->arena, 100 * pair->difference.value, NUMBER_PLAIN, 1);
-    if (isnan(low_of(pair->difference))) {
-        text_addf(out, " The %s differed from it by %s percentage points.",
-                  say_model(chapter, pair->first), points);
+/* By verdict, from the first model's side. */
+static const char *const RANKINGS[] = {"reliably worse", "neither reliably better nor worse",
+                                       "reliably better"};
+
+static void narrate_against(const Chapter *chapter, const Cohort *cohort, size_t rival,
+                            const char *role, Text *out) {
+    const MoveMeasures *moves = &cohort->models[rival].study.moves;
+    const Comparison *pair = find_comparison(cohort, 0, rival);
+    text_addf(out, " The %s, %s, predicted %s at %s bits.", role, say_name(chapter, rival),
+              say_percent(chapter, moves->traced), say_bits(chapter, moves->bits_with_errors));
+    if (!pair || pair->subject_count < 2) {
         return;
     }
-    text_addf(out, " The %s predicted %s the %s, a difference of %s percentage points%s",
-              say_model(chapter, pair->first), verdicts[direction(pair->difference) + 1],
-              say_model(chapter, pair->second), points,
-              say_interval(chapter, pair->difference, NUMBER_PERCENT, 1));
-    if (pair->subject_count > 1 && pair->p_holm.defined) {
+    if (pair->bits_p_holm.defined) {
+        text_addf(out, " Against it the model did %s on bits, a mean difference of %s%s, %s.",
+                  say_verdict(RANKINGS, pair->bits_p_holm, -pair->bits.mean.value),
+                  say_bits(chapter, pair->bits.mean),
+                  say_interval(chapter, pair->bits.mean, NUMBER_PLAIN, 3),
+                  apa_p(chapter->arena, pair->bits_p_holm.value));
+    }
+    if (pair->p_holm.defined) {
         text_addf(out,
-                  "; it did better for %s and worse for %s of %s (sign test, Holm-adjusted %s)",
+                  " On correspondence it did %s, being ahead for %s and behind for %s of %s, %s.",
+                  say_verdict(RANKINGS, pair->p_holm,
+                              (double)pair->first_wins - (double)pair->second_wins),
                   say_count(chapter, pair->first_wins), say_count(chapter, pair->second_wins),
                   apa_count(chapter->arena, pair->subject_count, "subject"),
                   apa_p(chapter->arena, pair->p_holm.value));
     }
-    text_add(out, ".");
 }
 
 static void narrate_tracing(const Chapter *chapter, const Cohort *cohort, Text *out) {
-    if (!cohort->models[0].study.moves.traced.defined) {
+    const MoveMeasures *moves = &cohort->models[0].study.moves;
+    if (!moves->traced.defined) {
         return;
     }
     narrate_correspondence(chapter, cohort, 0, out);
+    text_addf(out, " Allowing for errors, it cost %s bits a move (%s).",
+              say_bits(chapter, moves->bits_with_errors), see(chapter, "correspondence"));
     size_t rules = chapter->rule_models;
     if (rules > 0 && rules < cohort->model_count) {
-        size_t baseline = best_model(cohort, rules, cohort->model_count);
-        const Comparison *pair = find_comparison(cohort, 0, baseline);
-        text_addf(out, " The best baseline was " PRI_NAME ", at %s.",
-                  cohort->models[baseline].fit->label,
-                  say_percent(chapter, cohort->models[baseline].study.moves.traced));
-        if (pair) {
-            narrate_difference(chapter, pair, out);
-        }
+        narrate_against(chapter, cohort,
+                        best_model(chapter->all, merit_of_bits, rules, cohort->model_count),
+                        "baseline with the fewest bits", out);
     }
     if (rules > 1) {
-        size_t rival = best_model(cohort, 1, rules);
-        const Comparison *pair = find_comparison(cohort, 0, rival);
-        text_addf(out, " The %s rule model was " PRI_NAME ", at %s.",
-                  rules > 2 ? "best other" : "other", cohort->models[rival].fit->label,
-                  say_percent(chapter, cohort->models[rival].study.moves.traced));
-        if (pair) {
-            narrate_difference(chapter, pair, out);
-        }
+        narrate_against(chapter, cohort, best_model(chapter->all, merit_of_bits, 1, rules),
+                        rules > 2 ? "best other rule model" : "other rule model", out);
+    }
+    if (cohort->comparison_count) {
+        text_addf(out, " %s has the other comparisons.", see(chapter, "comparisons"));
     }
 }
 
@@ -86,6 +89,25 @@ static size_t free_run_count(const MoveMeasures *moves) {
         count += moves->free_run_ends[end];
     }
     return count;
+}
+
+void summarise_free_runs(const Chapter *chapter, const Cohort *cohort, Text *out) {
+    const GroupMeasures *study = &cohort->models[0].study;
+    size_t runs = free_run_count(&study->moves);
+    if (runs == 0) {
+        return;
+    }
+    text_addf(out, " Running freely, the %s solved %s of the %s, %s of them optimally",
+              say_model(chapter, 0),
+              say_count(chapter, study->moves.free_run_ends[FREE_RUN_SOLVED]),
+              apa_count(chapter->arena, runs, "problem"), say_count(chapter, study->optimal_runs));
+    if (study->subject_count == cohort->subject_count) {
+        text_addf(out, "; the subject%s solved %s, and %s optimally",
+                  plural_ending(cohort->subject_count),
+                  say_count(chapter, cohort->performance.solved),
+                  say_count(chapter, cohort->performance.optimal));
+    }
+    text_add(out, ".");
 }
 
 static bool is_always_optimal(const ModelMeasures *model) {
@@ -110,7 +132,8 @@ static void narrate_optimal_runs(const Cohort *cohort, Text *out) {
     for (size_t i = 1; i < cohort->model_count; i++) {
         if (runs_like_first(cohort, i)) {
             prose_add_separator(out, said++, alike);
-            text_addf(out, PRI_NAME "%s", cohort->models[i].fit->label, said == alike ? "." : "");
+            text_addf(out, PRI_NAME "%s", cohort->models[i].fit->display_name,
+                      said == alike ? "." : "");
         }
     }
 }
@@ -147,54 +170,63 @@ static void narrate_free_run(const Chapter *chapter, const Cohort *cohort, Text 
         text_addf(out,
                   " A long, wandering run contains almost any sequence, so only the latter measure "
                   "is fair between predictors; on it the best baseline, " PRI_NAME ", reached %s.",
-                  best->fit->label, say_percent(chapter, best->study.moves.free_run_equal_length));
+                  best->fit->display_name,
+                  say_percent(chapter, best->study.moves.free_run_equal_length));
     }
     narrate_optimal_runs(cohort, out);
 }
 
 static void tabulate_correspondence(const Chapter *chapter) {
-    static const Column columns[] = {
+    bool alike = true;
+    for (size_t i = 0; i < chapter->all->model_count; i++) {
+        alike =
+            alike && chapter->all->models[i].study.moves.counts.moves == chapter->all->move_count;
+    }
+    const Column columns[] = {
         {"kind", "Kind", .runs = true},
         {.key = "model", .heading = "Model"},
         {.key = "subjects"},
-        {"moves", "Moves", .group = "Traced"},
-        {"matched", "Matched", .group = "Traced"},
-        {"traced", "% [95% CI]", NUMBER_PERCENT, 1, .group = "Traced"},
+        {.key = "moves", .heading = alike ? NULL : "Moves"},
+        {.key = "matched"},
+        {"traced", "% [95% CI]", NUMBER_PERCENT, 1, .group = "Moves predicted"},
         {.key = "chance"},
-        {"kappa", "κ [95% CI]", NUMBER_BOUNDED, 2, .group = "Traced"},
-        {"aligned", "Aligned", .group = "Free run"},
-        {"free_run", "% [95% CI]", NUMBER_PERCENT, 1, .group = "Free run"},
-        {"free_run_equal_length", "% at equal length", NUMBER_PERCENT, 1, .group = "Free run"},
+        {"kappa", "κ [95% CI]", NUMBER_BOUNDED, 2, .group = "Moves predicted"},
+        {"bits_with_errors", "With errors [95% CI]", .digits = 3, .group = "Bits a move"},
+        {"bits_per_move", "Without", .digits = 3, .group = "Bits a move"},
+        {.key = "aligned"},
+        {.key = "free_run"},
+        {"free_run_equal_length", "Aligned, %", NUMBER_PERCENT, 1, .group = "Free run"},
+        {.key = "in_sample_subjects"},
         {0},
     };
     const char *note =
         SAY(chapter,
-            "Traced: each move is predicted from the subject’s own position. κ is agreement beyond "
-            "a random legal move. Free run: the longest common subsequence of the subject’s moves "
-            "and the model’s own solution, over the subject’s moves; at equal length the solution "
-            "is first cut to as many moves as the subject made. %s%s",
-            chapter->rule_models < chapter->all->model_count
-                ? "A baseline’s matches are expected values over its ties. "
-                : "",
-            say_interval_method(chapter));
+            "Each move is predicted from the subject’s own position; tied predictions earn their "
+            "expected value. κ is agreement beyond a random legal move. "
+            "Without errors, a predictor that gave some move no chance has no finite bits. "
+            "Aligned: the longest common subsequence of the subject’s moves and as many of the "
+            "model’s own. %s%s",
+            say_interval_method(chapter), say_marks(chapter));
     Table *table =
         document_table(chapter->document,
                        two_way_caption(chapter, "correspondence",
-                                       "Correspondence between predicted and observed moves", note),
+                                       "How well each model predicted the subjects’ moves", note),
                        columns);
     for (size_t i = 0; i < chapter->all->model_count; i++) {
-        const Fit *fit = chapter->all->models[i].fit;
-        table_text(table, fit->baseline ? "Baseline" : "Rules");
-        table_text(table, PRI_NAME, fit->label);
+        table_text(table, chapter->all->models[i].fit->baseline ? "Baseline" : "Rules");
+        put_marked_model(chapter, table, i);
         put_number(chapter, table, BOTH(chapter, models[i].study.subject_count));
         put_number(chapter, table, BOTH(chapter, models[i].study.moves.counts.moves));
         put_number(chapter, table, BOTH(chapter, models[i].study.moves.counts.expected));
         put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.traced));
         put_value(chapter, table, BOTH(chapter, models[i].study.moves.chance));
         put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.kappa));
+        put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.bits_with_errors));
+        put_value(chapter, table, BOTH(chapter, models[i].study.moves.bits));
         put_number(chapter, table, BOTH(chapter, models[i].study.moves.aligned));
         put_estimate(chapter, table, BOTH(chapter, models[i].study.moves.free_run));
         put_value(chapter, table, BOTH(chapter, models[i].study.moves.free_run_equal_length));
+        table_number(table, (double)chapter->all->models[i].in_sample);
     }
 }
 
@@ -230,7 +262,7 @@ static void draw_correspondence(const Chapter *chapter) {
     const Cohort *cohort = chapter->all;
     const char **names = ARENA_ARRAY(chapter->arena, const char *, cohort->model_count);
     for (size_t i = 0; i < cohort->model_count; i++) {
-        names[i] = cohort->models[i].fit->label;
+        names[i] = cohort->models[i].fit->display_name;
     }
     bool has_free_run = cohort->models[0].study.moves.free_run.defined;
     Caption caption = {
@@ -267,12 +299,14 @@ static void tabulate_free_runs(const Chapter *chapter) {
     };
     Table *table = document_table(
         chapter->document,
-        two_way_caption(chapter, "free-runs", "How the free runs ended",
-                        "Each model met each subject’s problems in the subject’s order. A looped "
+        two_way_caption(chapter, "free-runs", "How each model’s free runs ended",
+                        "Each model met each subject’s problems in the subject’s order. A run was "
+                        "cut off at the design’s limit or, without one, at three times the "
+                        "optimum, but never before the subject’s own number of moves. A looped "
                         "run ended with the same round of boards twice, with no chance choice."),
         columns);
     for (size_t i = 0; i < chapter->all->model_count; i++) {
-        table_text(table, PRI_NAME, chapter->all->models[i].fit->label);
+        put_model(table, chapter->all->models[i].fit);
         for (FreeRunEnd end = FREE_RUN_SOLVED; end <= FREE_RUN_CUT_OFF; end++) {
             put_number(chapter, table, BOTH(chapter, models[i].study.moves.free_run_ends[end]));
         }
@@ -281,8 +315,9 @@ static void tabulate_free_runs(const Chapter *chapter) {
 }
 
 static void narrate_disagreements(const Chapter *chapter, const Cohort *cohort, Text *out) {
-    size_t rival = best_model(
-        chapter->all, 1, chapter->rule_models > 1 ? chapter->rule_models : cohort->model_count);
+    size_t rival =
+        best_model(chapter->all, merit_of_bits, 1,
+                   chapter->rule_models > 1 ? chapter->rule_models : cohort->model_count);
     const Comparison *pair = find_comparison(cohort, 0, rival);
     if (pair && pair->disagreements == 0) {
         text_addf(out, "The %s and the %s made the same prediction for every move.",
@@ -305,8 +340,8 @@ static void narrate_disagreements(const Chapter *chapter, const Cohort *cohort, 
                   apa_count(chapter->arena, cohort->models[0].contested_moves, "move"));
         for (size_t i = 0; i < chapter->rule_models; i++) {
             prose_add_separator(out, i, chapter->rule_models);
-            text_addf(out, PRI_NAME " %s%s", cohort->models[i].fit->label, i ? "" : "predicted ",
-                      say_percent(chapter, cohort->models[i].contested));
+            text_addf(out, PRI_NAME " %s%s", cohort->models[i].fit->display_name,
+                      i ? "" : "predicted ", say_percent(chapter, cohort->models[i].contested));
         }
         text_add(out, ".");
     }
@@ -319,8 +354,8 @@ static void fill_comparisons(const Chapter *chapter, Table *table, size_t models
         if (pair->first >= models) {
             continue;
         }
-        table_text(table, PRI_NAME, chapter->all->models[pair->first].fit->label);
-        table_text(table, PRI_NAME, chapter->all->models[pair->second].fit->label);
+        put_model(table, chapter->all->models[pair->first].fit);
+        put_model(table, chapter->all->models[pair->second].fit);
         put_number(chapter, table, BOTH(chapter, comparisons[i].moves));
         put_estimate(chapter, table, BOTH(chapter, comparisons[i].difference));
         put_number(chapter, table, BOTH(chapter, comparisons[i].disagreements));
@@ -329,6 +364,8 @@ static void fill_comparisons(const Chapter *chapter, Table *table, size_t models
         put_number(chapter, table, BOTH(chapter, comparisons[i].first_wins));
         put_number(chapter, table, BOTH(chapter, comparisons[i].second_wins));
         put_value(chapter, table, BOTH(chapter, comparisons[i].p_holm));
+        put_estimate(chapter, table, BOTH(chapter, comparisons[i].bits.mean));
+        put_value(chapter, table, BOTH(chapter, comparisons[i].bits_p_holm));
     }
 }
 
@@ -345,6 +382,8 @@ static void write_comparisons(const Chapter *chapter) {
         {"first_wins", "A better", .group = "Subjects"},
         {"second_wins", "B better", .group = "Subjects"},
         {"p_holm", ITALIC_P, NUMBER_P, .group = "Subjects"},
+        {"bits", "A − B [95% CI]", .digits = 3, .group = "Bits a move"},
+        {"bits_p_holm", ITALIC_P, NUMBER_P, .group = "Bits a move"},
         {0},
     };
     document_paragraph(chapter->document,
@@ -357,9 +396,10 @@ static void write_comparisons(const Chapter *chapter) {
     const char *note =
         SAY(chapter,
             "A − B is the difference in traced correspondence on the moves that both replayed. "
-            "Disputed moves are those for which A and B predict differently. Where a baseline "
+            "Disputed moves are those for which A and B predict differently. Where a predictor "
             "ties, one of its moves is drawn by lot. " ITALIC_P
-            " is from an exact sign test over subjects, adjusted by Holm’s method for %s%s. %s",
+            " is from a sign test over subjects or, for bits with errors, a paired " ITALIC_T
+            " test, adjusted by Holm’s method for %s%s. %s",
             apa_count(chapter->arena, chapter->all->comparison_count, "comparison"),
             print_all ? "" : SAY(chapter, ", which are all in %s", see(chapter, "all-comparisons")),
             say_interval_method(chapter));
@@ -427,7 +467,8 @@ static void write_mismatches(const Chapter *chapter) {
                "next one undoes or corrects.";
     }
     Table *table = document_table(
-        chapter->document, two_way_caption(chapter, "mismatches", "Kinds of mismatch", note), NULL);
+        chapter->document,
+        two_way_caption(chapter, "mismatches", "Each model’s mismatches, by kind", note), NULL);
     table_add_column(table, (Column){.key = "model", .heading = "Model"});
     table_add_column(table, (Column){.key = "mismatches", .heading = "All"});
     for (MismatchKind kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
@@ -435,7 +476,7 @@ static void write_mismatches(const Chapter *chapter) {
                          (Column){.key = MISMATCH_KEYS[kind], .heading = MISMATCH_LABELS[kind]});
     }
     for (size_t i = 0; i < chapter->rule_models; i++) {
-        table_text(table, PRI_NAME, chapter->all->models[i].fit->label);
+        put_model(table, chapter->all->models[i].fit);
         put_number(chapter, table, mismatch_count(&chapter->all->models[i].study.moves),
                    mismatch_count(&chapter->after->models[i].study.moves));
         for (MismatchKind kind = 0; kind < MISMATCH_KIND_COUNT; kind++) {
@@ -446,11 +487,9 @@ static void write_mismatches(const Chapter *chapter) {
 
 void write_moves(const Chapter *chapter) {
     document_heading(chapter->document, 2, "Moves");
-    document_paragraph(chapter->document,
-                       "%s and %s give traced and free-run correspondence side by side.",
-                       see(chapter, "correspondence"), see(chapter, "correspondence-by-model"));
     narrate_both_ways(chapter, narrate_tracing);
     tabulate_correspondence(chapter);
+    document_begin_supplement(chapter->document);
     draw_correspondence(chapter);
     if (free_run_count(&chapter->all->models[0].study.moves) > 0) {
         narrate_both_ways(chapter, narrate_free_run);
@@ -462,4 +501,5 @@ void write_moves(const Chapter *chapter) {
     if (chapter->rule_models > 0) {
         write_mismatches(chapter);
     }
+    document_end_supplement(chapter->document);
 }

@@ -63,10 +63,11 @@ void write_performance(const Chapter *chapter) {
     };
     document_heading(chapter->document, 2, "Performance");
     narrate_both_ways(chapter, narrate);
+    document_begin_supplement(chapter->document);
     Table *table = document_table(
         chapter->document,
         two_way_caption(chapter, "performance",
-                        "Problems solved and moves over the optimum, by trial",
+                        "The subjects’ problems solved and moves over the optimum, by trial",
                         "Moves over the optimum are the moves made, plus the fewest still needed, "
                         "minus the fewest needed at the start; an unsolved trial is thus charged "
                         "only the moves that it had wasted."),
@@ -78,4 +79,5 @@ void write_performance(const Chapter *chapter) {
     }
     table_text(table, "All");
     add_row(chapter, table, &chapter->all->performance, &chapter->after->performance);
+    document_end_supplement(chapter->document);
 }

@@ -36,12 +36,19 @@ static const char *report_command(const Report *report) {
     text_add(&line, "subtower report");
     add_optional(&line, "--db", request->database);
     add_optional(&line, "--sweep", request->sweep);
-    text_add(&line, " --out report");
+    text_add(&line, " --out results");
     for (size_t i = 0; i < request->model_count; i++) {
         shell_add_option(&line, "--model", request->models[i]);
     }
     for (size_t i = 0; i < request->exclusion_count; i++) {
         shell_add_option(&line, "--exclude", request->exclusions[i]);
+    }
+    for (size_t i = 0; i < request->split.by_count; i++) {
+        shell_add_option(&line, "--by", request->split.by[i]);
+    }
+    add_optional(&line, "--within", request->split.within);
+    for (size_t i = 0; i < request->name_count; i++) {
+        shell_add_option(&line, "--name", request->names[i]);
     }
     add_optional(&line, "--example", request->example);
     add_optional(&line, "--title", request->title);

@@ -45,7 +45,8 @@ static bool choose_named(Report *report, const char *name, Error *error) {
     return found;
 }
 
-/* Baselines are always reported, after the rule models. */
+/* Baselines are always reported, after the rule models. Unless the user chose an order, the best
+ * of each kind come first. */
 static bool choose_fits(Report *report, Error *error) {
     const ReportRequest *request = report->request;
     report->fits.items = NEW_ARRAY(Fit, report->stored.count);
@@ -57,6 +58,34 @@ static bool choose_fits(Report *report, Error *error) {
     for (size_t i = 0; i < report->stored.count; i++) {
         if (request->model_count == 0 || report->stored.items[i].baseline) {
             report->fits.items[report->fits.count++] = report->stored.items[i];
+        }
+    }
+    size_t rule_models = 0;
+    while (rule_models < report->fits.count && !report->fits.items[rule_models].baseline) {
+        rule_models++;
+    }
+    fits_rank(report->fits.items, request->model_count ? 0 : rule_models);
+    fits_rank(report->fits.items + rule_models, report->fits.count - rule_models);
+    return true;
+}
+
+/* A label may itself hold "=", so each is tried against the start of LABEL=TEXT. */
+static bool name_fits(Report *report, Error *error) {
+    for (size_t i = 0; i < report->request->name_count; i++) {
+        const char *naming = report->request->names[i];
+        bool found = false;
+        for (Fit *fit = report->fits.items; fit < report->fits.items + report->fits.count; fit++) {
+            size_t length = strlen(fit->label);
+            if (strncmp(naming, fit->label, length) == 0 && naming[length] == '=' &&
+                naming[length + 1]) {
+                fit->display_name = naming + length + 1;
+                found = true;
+            }
+        }
+        if (!found) {
+            return error_set(error, ERROR_USAGE,
+                             "--name '%s': write it as M=TEXT, where M is a model in the report",
+                             naming);
         }
     }
     return true;
@@ -92,7 +121,8 @@ static bool load(Report *report, Error *error) {
            store_list_datasets(report->store, &report->datasets, error) &&
            sql_get_int(report->store, "SELECT count(*) FROM subject", SQL_NO_ARGS,
                        &report->stored_subjects, error) &&
-           choose_fits(report, error) && check_fits(report, error);
+           fits_read_manifests(report->store, &report->stored, error) &&
+           choose_fits(report, error) && name_fits(report, error) && check_fits(report, error);
 }
 
 static bool compute(Report *report, Error *error) {
@@ -102,7 +132,8 @@ static bool compute(Report *report, Error *error) {
         request->exclusions,
         request->exclusion_count};
     report->measures = measures_compute(&report->fits, &options, error);
-    if (!report->measures) {
+    if (!report->measures ||
+        !measures_split(report->measures, report->store, &request->split, error)) {
         return false;
     }
     LearningOptions learning = {.curve.bootstrap = {report->seed, request->resamples
@@ -171,7 +202,8 @@ static bool open_chapter(const Report *report, size_t index, Chapter *chapter, E
     }
     chapter->stamp = stamp_for(all->simulated, stale);
     chapter->example = choose_example(chapter);
-    return find_credit(report, chapter, error);
+    return find_credit(report, chapter, error) &&
+           cohort_read_terms(report->store, all, &chapter->terms, error);
 }
 
 /* Says it both at the top of the report and on the terminal. */
@@ -221,8 +253,23 @@ static void write_warnings(const Report *report, Text *notices) {
         }
     }
     if (!report->fits.items[report->fits.count - 1].baseline) {
-        text_add(notices, "No baseline is fitted, so the models are compared only with chance; add "
-                          "them with: subtower fit --model random,no-repeat,optimal --db DB\n");
+        text_add(notices,
+                 "No baseline is fitted, so the models are compared only with chance; add "
+                 "them with: subtower fit --model no-repeat,optimal,look-up,first-move --db DB\n");
+    }
+}
+
+static void warn_of_limit(const Chapter *chapter, Text *notices) {
+    if (chapter->terms.apparent_limit > 0) {
+        warn(chapter->report, notices,
+             SAY(chapter,
+                 "%s All %s on the " PRI_NAME
+                 " end at %g times the optimum, rounded up, but no design declares such a limit. "
+                 "Free runs that go on past it solve more problems than the subjects were allowed "
+                 "to. Declare it with " PRI_CODE ", and fit again.",
+                 BOLD("Undeclared move limit."),
+                 apa_count(chapter->arena, chapter->terms.stopped, "unsolved trial"),
+                 chapter->all->title, chapter->terms.apparent_limit, "subtower import --design"));
     }
 }
 
@@ -270,13 +317,16 @@ static void write_chapter(const Chapter *chapter) {
     }
     write_cohort_cautions(chapter);
     write_performance(chapter);
+    write_splits(chapter);
     write_moves(chapter);
     write_times(chapter);
-    write_conditions(chapter);
     write_learning(chapter);
+    document_begin_supplement(document);
+    write_conditions(chapter);
     write_example(chapter);
     write_subjects(chapter);
     write_estimates(chapter);
+    document_end_supplement(document);
 }
 
 static bool write_fits(Report *report, Text *notices, Error *error) {
@@ -293,6 +343,7 @@ static bool write_fits(Report *report, Text *notices, Error *error) {
     if (ok) {
         write_warnings(report, notices);
         for (size_t i = 0; i < count; i++) {
+            warn_of_limit(&chapters[i], notices);
             write_summary(&chapters[i]);
         }
         document_set_stamp(report->document, stamp_for(simulated, stale));
@@ -314,8 +365,14 @@ static bool write_sweep(const Report *report, Error *error) {
         request->database && request->sweep ? store_open(request->sweep, STORE_READ, error) : NULL;
     Store *store = request->database && request->sweep ? own : report->store;
     bool found = false;
+    if (report->measures) {
+        document_begin_supplement(report->document);
+    }
     bool ok =
         store && report_add_sweep(report->document, store, report->store, request, &found, error);
+    if (report->measures) {
+        document_end_supplement(report->document);
+    }
     if (ok && !found && request->sweep) {
         ok = error_at(error, ERROR_INPUT, request->sweep, 0, 0,
                       "it holds no sweep; make one with 'subtower sweep'");
@@ -352,7 +409,9 @@ static bool compose(Report *report, Text *notices, Error *error) {
     if ((report->measures && !write_fits(report, notices, error)) || !write_sweep(report, error)) {
         return false;
     }
+    document_begin_supplement(report->document);
     write_provenance(report);
+    document_end_supplement(report->document);
     write_references(report);
     if (report->measures) {
         cJSON *results = document_results(report->document);

@@ -2,6 +2,7 @@
 #ifndef SUBTOWER_REPORT_REPORT_H
 #define SUBTOWER_REPORT_REPORT_H
 
+#include "analysis/measures/splits.h"
 #include "base/error.h"
 #include "base/progress.h"
 
@@ -15,8 +16,12 @@ typedef struct {
     const char *title;
     const char *credit; /* for the data, beside every table and figure */
 
-    const char *const *models; /* names or labels of the fits to report; none means all */
+    const char *const
+        *models; /* names or labels of the fits to report; none means all, best first */
     size_t model_count;
+    const char *const *names; /* LABEL=TEXT, for display */
+    size_t name_count;
+    SplitRequest split;
     const char *const *exclusions; /* see EXCLUSION_HELP */
     size_t exclusion_count;
     const char *example; /* the subject in the move-by-move figures; by default a median one */

@@ -77,7 +77,8 @@ static void add_panel(const Chapter *chapter, Figure *figure, size_t index, Dots
     x_axis.log = x_axis.log && y_axis.log;
     Axis shown = {x_axis.label, .log = x_axis.log,       .whole = true, .from_zero = !x_axis.log,
                   .from = 1,    .to = LEAST_CYCLES_SHOWN};
-    Panel *panel = figure_add_panel(figure, chapter->all->models[index].fit->label, shown, y_axis);
+    Panel *panel =
+        figure_add_panel(figure, chapter->all->models[index].fit->display_name, shown, y_axis);
     panel_set_aspect(panel, 0.85);
     panel_share_y(panel);
     for (DotKind kind = 0; kind < DOT_ANY; kind++) {

@@ -4,7 +4,7 @@
 #define SUBTOWER_REPORT_SECTIONS_H
 
 #include "analysis/curves/learning.h"
-#include "analysis/measures/measures.h"
+#include "analysis/measures/setting.h"
 #include "protocols/store/store.h"
 #include "report/document/document.h"
 #include "report/document/folder.h"
@@ -48,19 +48,26 @@ typedef struct {
     Task *task;
     const TaskInfo *info;
     const char *stamp, *credit;
+    StudyTerms terms;
 } Chapter;
 
 void write_summary(const Chapter *chapter);
 void write_method(const Report *report, const Chapter *chapters);
 void write_performance(const Chapter *chapter);
+void write_splits(const Chapter *chapter);
 void write_moves(const Chapter *chapter);
 void write_times(const Chapter *chapter);
+void write_cycles(const Chapter *chapter);
 void write_conditions(const Chapter *chapter);
 void write_example(const Chapter *chapter);
 void write_subjects(const Chapter *chapter);
 void write_estimates(const Chapter *chapter);
 void write_provenance(const Report *report);
 void write_references(const Report *report);
+
+/* Sentences for the summary, each after a space. */
+void summarise_free_runs(const Chapter *chapter, const Cohort *cohort, Text *out);
+void summarise_split(const Chapter *chapter, Text *out);
 
 /* The measures as results.json holds them. The caller owns the result. */
 cJSON *measures_json(const Measures *measures);
@@ -106,9 +113,19 @@ void put_value(const Chapter *chapter, Table *table, Quantity all, Quantity afte
 void put_estimate(const Chapter *chapter, Table *table, Quantity all, Quantity after);
 void put_correlation(const Chapter *chapter, Table *table, Correlation all, Correlation after);
 
+/* Adds a cell that prints the model's display name, and keeps its label as data. */
+void put_model(Table *table, const Fit *fit);
+
+/* The same, marked if its scores are in-sample or cross-validated; and the note on those marks. */
+void put_marked_model(const Chapter *chapter, Table *table, size_t index);
+const char *say_marks(const Chapter *chapter);
+
 /* Writes a paragraph from the whole cohort, and again after exclusions that change it. */
 typedef void (*Narrator)(const Chapter *chapter, const Cohort *cohort, Text *out);
 void narrate_both_ways(const Chapter *chapter, Narrator narrate);
+
+/* The same from the two texts, which it frees. */
+void write_both_ways(const Chapter *chapter, Text *all, Text *after);
 
 /* What a reader must be told before trusting a cohort's figures. The caller frees the array. */
 typedef ARRAY(const char *) Sentences;
@@ -123,6 +140,8 @@ void write_cautions(Document *document, const char *const *cautions, size_t coun
 const char *say_count(const Chapter *chapter, double count);
 const char *say_percent(const Chapter *chapter, Quantity proportion);
 const char *say_r(const Chapter *chapter, Quantity r);
+const char *say_bits(const Chapter *chapter, Quantity bits);
+const char *say_name(const Chapter *chapter, size_t index);
 const char *say_model(const Chapter *chapter, size_t index);
 const char *say_condition(const char *condition);
 
@@ -138,15 +157,19 @@ const char *say_pooled(const Chapter *chapter, const GroupMeasures *group, TimeC
 /* How the cohort's intervals were made, as a sentence. */
 const char *say_interval_method(const Chapter *chapter);
 
-/* 1 or -1 if the interval lies wholly above or below zero; otherwise 0. */
-int direction(Quantity quantity);
+/* Every verdict comes from here, and so from the p that is printed beside it. `words` are for a
+ * reliable effect below zero, for none, and for one above. */
+bool is_reliable(Quantity p);
+const char *say_verdict(const char *const words[3], Quantity p, double effect);
 
-/* The index of the model from `first` up to `end` that predicts most moves. */
-size_t best_model(const Cohort *cohort, size_t first, size_t end);
+/* Higher is better; NAN if the model has no such score. */
+typedef double (*Merit)(const ModelMeasures *model);
+double merit_of_bits(const ModelMeasures *model);
+double merit_of_moves(const ModelMeasures *model);
+double merit_of_times(const ModelMeasures *model);
 
-/* The same for times, among the rule models from `first`; NO_MODEL if none predicts any. */
-#define NO_MODEL SIZE_MAX
-size_t best_timer(const Chapter *chapter, size_t first);
+/* The index of the best model from `first` up to `end`; `first` if none has the merit. */
+size_t best_model(const Cohort *cohort, Merit merit, size_t first, size_t end);
 
 /* Null if the two models have no move in common. */
 const Comparison *find_comparison(const Cohort *cohort, size_t first, size_t second);

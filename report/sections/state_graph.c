@@ -140,7 +140,7 @@ static void draw_trial(const Chapter *chapter, Figure *figure, const ReplayTrial
                        bool of_model) {
     const FreeRun *run = &trial->free_run;
     const Task *task = chapter->task;
-    const char *label = chapter->all->models[0].fit->label;
+    const char *label = chapter->all->models[0].fit->display_name;
     const char *ending = of_model        ? free_run_end_name(run->end)
                          : trial->solved ? "solved"
                                          : "unsolved";

@@ -53,18 +53,18 @@ void write_conditions(const Chapter *chapter) {
          .group = timed},
         {0},
     };
-    document_heading(chapter->document, 2, "Conditions");
-    document_paragraph(chapter->document,
-                       "%s gives the fit in each of the %zu conditions. It is descriptive: "
-                       "differences between conditions were not tested.",
-                       see(chapter, "conditions"), cohort->condition_count);
+    document_heading(chapter->document, 2, "Every model in each condition");
+    document_paragraph(
+        chapter->document,
+        "%s gives the fit in each of the %zu conditions. It is descriptive, and pools moves.",
+        see(chapter, "conditions"), cohort->condition_count);
     narrate_both_ways(chapter, narrate_conditions);
     Table *table = document_table(
         chapter->document,
-        two_way_caption(chapter, "conditions", "Fit by condition",
+        two_way_caption(chapter, "conditions", "Each model’s fit to the subjects, by condition",
                         SAY(chapter,
-                            "Measures are as in %s%s. Intervals come from resampling a condition’s "
-                            "subjects; with one subject they take moves as independent.",
+                            "Measures are as in %s%s. Intervals take the subject as the unit; with "
+                            "one subject they take moves as independent.",
                             see(chapter, "correspondence"),
                             has_times(chapter)
                                 ? SAY(chapter, " and %s", see(chapter, "time-correlations"))
@@ -74,7 +74,7 @@ void write_conditions(const Chapter *chapter) {
         for (size_t j = 0; j < cohort->condition_count; j++) {
             const GroupMeasures *all = &cohort->models[i].conditions[j];
             const GroupMeasures *after = &chapter->after->models[i].conditions[j];
-            table_text(table, PRI_NAME, cohort->models[i].fit->label);
+            put_model(table, cohort->models[i].fit);
             table_text(table, PRI_NAME, say_condition(cohort->conditions[j]));
             put_number(chapter, table, all->subject_count, after->subject_count);
             put_number(chapter, table, all->moves.counts.moves, after->moves.counts.moves);
@@ -146,7 +146,8 @@ static const char *fit_note(const Chapter *chapter) {
     return ITALIC_R " is of cycles with raw time over the " ITALIC_N
                     " matched, timed moves, which its interval and " ITALIC_P
                     " take as independent; the first-move flag’s own is beside it. The partial "
-                    "correlation holds that flag constant and, across trials, the trial number. A "
+                    "correlation holds that flag constant and, across trials, the session’s first "
+                    "move and the trial number. A "
                     "dash marks an undefined value.";
 }
 
@@ -158,7 +159,7 @@ static void fill_subjects(const Chapter *chapter, Table *table, size_t models) {
         for (size_t j = 0; j < chapter->all->models[i].subject_count; j++) {
             const SubjectMeasures *all = &chapter->all->models[i].subjects[j];
             const SubjectMeasures *after = &chapter->after->models[i].subjects[j];
-            table_text(table, PRI_NAME, chapter->all->models[i].fit->label);
+            put_model(table, chapter->all->models[i].fit);
             table_text(table, PRI_NAME, all->fit->replay->subject);
             put_moves(chapter, table, &all->moves, &after->moves);
             put_times(chapter, table, all->times, after->times);
@@ -182,7 +183,7 @@ static void add_trials(const Chapter *chapter, Table *table, size_t model, size_
     const SubjectMeasures *after = &chapter->after->models[model].subjects[subject];
     for (size_t i = 0; i < all->trial_count; i++) {
         const ReplayTrial *trial = all->trials[i].trial;
-        table_text(table, PRI_NAME, chapter->all->models[model].fit->label);
+        put_model(table, chapter->all->models[model].fit);
         table_text(table, PRI_NAME, all->fit->replay->subject);
         table_text(table, "%d", trial->number);
         table_text(table, PRI_NAME, trial->condition);

@@ -1,330 +1,196 @@
-/* How cycles relate to move times, always beside the predictors that need no model. */
+/* The models' predicted times against the subjects', over all timed moves, so that every predictor
+ * faces the same ones. */
 #include "report/sections/sections.h"
 
-static const char *const CORRELATION_LABELS[TIME_CORRELATION_COUNT] = {
-    [TIME_PEARSON] = "Cycles, time",
-    [TIME_PEARSON_LOG] = "Cycles, log time",
-    [TIME_SPEARMAN] = "Cycles, time (Spearman)",
-    [TIME_PARTIAL] = "Cycles, time (partial)",
-    [TIME_PARTIAL_LOG] = "Cycles, log time (partial)",
-    [TIME_FIRST_MOVE] = "First-move flag, time",
-    [TIME_FIRST_MOVE_LOG] = "First-move flag, log time",
-    [TIME_TRIAL_LOG] = "Trial number, log time",
-    [TIME_PREDICTED] = "Log predicted time, log time",
-    [TIME_PREDICTED_LATER] = "Log predicted time, without first moves",
-    [TIME_PREDICTED_PARTIAL] = "Log predicted time (partial)",
-    [TIME_PREDICTED_FIRST_MOVE] = "First-move flag, log time, all moves",
-};
+/* By verdict. */
+static const char *const RANKINGS[] = {
+    "reliably worse than", "neither reliably better nor worse than", "reliably better than"};
 
-/* With more rule models than this, the printed table has only the main correlations. */
-enum { MOST_MODELS_IN_FULL = 2 };
-
-/* By direction, from -1. */
-static const char *const RANKINGS[] = {"worse than", "neither reliably better nor worse than",
-                                       "better than"};
-
-static void narrate_correlations(const Chapter *chapter, const Cohort *cohort, Text *out) {
+static void narrate_fit(const Chapter *chapter, const Cohort *cohort, Text *out) {
+    static const char *const VERDICTS[] = {"longer predictions went with shorter times",
+                                           "the model did not reliably predict times",
+                                           "the model still predicted times"};
     const GroupMeasures *study = &cohort->models[0].study;
-    const GroupTimes *times = study->times;
-    const Correlation *together = &times->together.correlations[TIME_PEARSON];
+    const Pooled *pooled = study->times->subjects, *partial = &pooled[TIME_PREDICTED_PARTIAL];
+    const Correlation *together = &study->times->together.correlations[TIME_PREDICTED];
     if (!together->defined) {
-        text_addf(out,
-                  "The correlation of the %s’s cycles with move time is undefined, because %s.",
-                  say_model(chapter, 0), together->why);
+        text_addf(
+            out, "The %s’s predicted times have no correlation with the observed ones, because %s.",
+            say_model(chapter, 0), together->why);
         return;
     }
-    const char *subjects =
-        apa_count(chapter->arena, times->subjects[TIME_PEARSON_LOG].count, "subject");
     text_addf(
-        out, "Over %s, the correlation of the %s’s decision cycles with log move time%s was %s.",
-        apa_count(chapter->arena, together->n, "matched and timed move"), say_model(chapter, 0),
-        study->subject_count > 1 ? SAY(chapter, ", pooled over %s,", subjects) : "",
-        say_pooled(chapter, study, TIME_PEARSON_LOG));
-    Quantity rho = times->subjects[TIME_SPEARMAN].r;
-    text_addf(out, " With raw time it was %s", say_pooled(chapter, study, TIME_PEARSON));
-    if (rho.defined) {
-        text_addf(out, ", and Spearman’s ρ was %s%s", say_r(chapter, rho),
-                  say_interval(chapter, rho, NUMBER_BOUNDED, 2));
-    }
-    text_add(out, ".");
-    if (times->trial_median[TIME_PEARSON].defined && study->trial_count > 1) {
-        text_addf(out,
-                  " Within single trials, as Ruiz and Newell (1989) computed it, the median "
-                  "correlation with raw time was %s",
-                  say_r(chapter, times->trial_median[TIME_PEARSON]));
-        if (times->trial_median[TIME_FIRST_MOVE].defined) {
-            text_addf(out,
-                      "; a flag on the first move alone gave %s in the trials whose first move was "
-                      "matched",
-                      say_r(chapter, times->trial_median[TIME_FIRST_MOVE]));
-        }
-        text_add(out, ".");
-    }
-}
-
-static void narrate_first_move(const Chapter *chapter, const GroupMeasures *study, Text *out) {
-
-    Quantity lead = study->times->lead_over_first_move.r;
-    if (study->times->subjects[TIME_FIRST_MOVE_LOG].r.defined) {
-        text_addf(out,
-                  "Over the same matched moves, the first-move flag, which needs no model, "
-                  "correlated with "
-                  "log time at %s. ",
-                  say_pooled(chapter, study, TIME_FIRST_MOVE_LOG));
-    }
-    if (!isnan(low_of(lead))) {
-        text_addf(out, "By themselves, cycles thus did %s the flag, a difference of %s%s. ",
-                  RANKINGS[direction(lead) + 1], say_r(chapter, lead),
-                  say_interval(chapter, lead, NUMBER_BOUNDED, 2));
-    }
-}
-
-static void narrate_controls(const Chapter *chapter, const Cohort *cohort, Text *out) {
-    static const char *const verdicts[] = {
-        "more cycles went with shorter times, the opposite of the prediction",
-        "cycles did not reliably predict log time",
-        "cycles still predicted log time",
-    };
-    const GroupMeasures *study = &cohort->models[0].study;
-    const GroupTimes *times = study->times;
-    narrate_first_move(chapter, study, out);
-    Quantity partial = times->subjects[TIME_PARTIAL_LOG].r;
-    if (partial.defined) {
-        text_addf(out,
-                  "With the first-move flag and the trial number held constant, %s, partial %s",
-                  isnan(low_of(partial)) ? "the moves were too few for an interval"
-                                         : verdicts[direction(partial) + 1],
-                  say_pooled(chapter, study, TIME_PARTIAL_LOG));
-        if (times->gain.defined) {
-            text_addf(out, "; cycles explained a further %s of the variance in %s log times",
-                      say_percent(chapter, times->gain),
-                      study->subject_count > 1 ? "a subject’s" : "the");
-        }
-        text_add(out, ". ");
-    }
-    if (times->subjects[TIME_PREDICTED].r.defined) {
-        text_addf(out,
-                  "Over all timed moves, matched or not, log predicted time correlated with log "
-                  "time at %s; without first moves the correlation was %s. ",
-                  say_pooled(chapter, study, TIME_PREDICTED),
-                  say_pooled(chapter, study, TIME_PREDICTED_LATER));
-    }
-    text_truncate(out, out->length ? out->length - 1 : 0);
-}
-
-size_t best_timer(const Chapter *chapter, size_t first) {
-    size_t best = NO_MODEL;
-    double highest = -INFINITY;
-    for (size_t i = first; i < chapter->rule_models; i++) {
-        double r =
-            value_of(chapter->all->models[i].study.times->subjects[TIME_PREDICTED_PARTIAL].r);
-        if (r > highest) {
-            best = i;
-            highest = r;
-        }
-    }
-    return best;
-}
-
-static void narrate_rivals(const Chapter *chapter, const Cohort *cohort, Text *out) {
-
-    size_t rival = best_timer(chapter, 1);
-    if (rival == NO_MODEL) {
-        return;
-    }
-    text_add(
         out,
-        "Each model’s cycles are scored on its own matched moves, so models are better compared on "
-        "all timed moves. There the partial correlation of log predicted time with log time was ");
-    for (size_t i = 0; i < chapter->rule_models; i++) {
-        const GroupTimes *times = cohort->models[i].study.times;
-        Quantity partial = times->subjects[TIME_PREDICTED_PARTIAL].r;
-        const char *why = times->together.correlations[TIME_PREDICTED_PARTIAL].why;
-        prose_add_separator(out, i, chapter->rule_models);
-        text_addf(out, "%s for " PRI_NAME "%s",
-                  partial.defined ? say_r(chapter, partial) : "undefined",
-                  cohort->models[i].fit->label,
-                  partial.defined ? "" : SAY(chapter, " (%s)", why ? why : partial.why));
+        "Over %s, the correlation of the %s’s log predicted time with log time was %s (%s, %s).",
+        apa_count(chapter->arena, together->n, "timed move"), say_model(chapter, 0),
+        say_pooled(chapter, study, TIME_PREDICTED), see(chapter, "predicted-times"),
+        see(chapter, "predicted-against-observed"));
+    if (pooled[TIME_PREDICTED_FIRST_MOVE].r.defined) {
+        text_addf(out, " A flag on each trial’s first move, which needs no model, reached %s.",
+                  say_r(chapter, pooled[TIME_PREDICTED_FIRST_MOVE].r));
     }
-    text_add(out, ".");
+    if (partial->r.defined) {
+        text_addf(out, " With first moves and the trial number held constant, %s, partial %s.",
+                  partial->p.defined ? say_verdict(VERDICTS, partial->p, partial->r.value)
+                                     : "no test was possible",
+                  say_pooled(chapter, study, TIME_PREDICTED_PARTIAL));
+    }
+}
+
+static double merit_of_partial(const ModelMeasures *model) {
+    return model->study.times ? value_of(model->study.times->subjects[TIME_PREDICTED_PARTIAL].r)
+                              : NAN;
+}
+
+static void narrate(const Chapter *chapter, const Cohort *cohort, Text *out) {
+    narrate_fit(chapter, cohort, out);
+    size_t rival = best_model(chapter->all, merit_of_partial, 1, cohort->model_count);
     const Comparison *pair = find_comparison(cohort, 0, rival);
-    if (pair && !isnan(low_of(pair->time_difference.r))) {
-        text_addf(out, " The %s predicted times %s the %s, a paired difference of %s%s.",
-                  say_model(chapter, 0), RANKINGS[direction(pair->time_difference.r) + 1],
-                  say_model(chapter, rival), say_r(chapter, pair->time_difference.r),
-                  say_interval(chapter, pair->time_difference.r, NUMBER_BOUNDED, 2));
-    }
-}
-
-static bool is_main(TimeCorrelation which) {
-    return which == TIME_PEARSON || which == TIME_PEARSON_LOG || which == TIME_PARTIAL_LOG ||
-           which == TIME_FIRST_MOVE_LOG || which == TIME_PREDICTED ||
-           which == TIME_PREDICTED_PARTIAL;
-}
-
-static void add_correlation_table(const Chapter *chapter, const char *name, bool printed,
-                                  bool main_only) {
-    bool group = chapter->all->subject_count > 1;
-    const char *over = group ? "By subject" : "All moves";
-    const Column columns[] = {
-        {"model", "Model", .runs = true},
-        {.key = "measure"},
-        {.key = "label", .heading = "Correlation"},
-        {.key = "moves", .heading = "Moves"},
-        {.key = "subjects"},
-        {"r", ITALIC_R " [95% CI]", NUMBER_BOUNDED, 2, .group = over},
-        {"p", ITALIC_P, NUMBER_P, .group = over},
-        {"median_r", group ? "Median" : NULL, NUMBER_BOUNDED, 2, .group = over},
-        {"within_trial_r", ITALIC_R " [95% CI]", NUMBER_BOUNDED, 2, .group = "Within trials"},
-        {"trial_median_r", "Median", NUMBER_BOUNDED, 2, .group = "Within trials"},
-        {.key = "all_moves_r"},
-        {.key = "why_no_r"},
-        {0},
-    };
-    const char *note = SAY(
-        chapter,
-        "Correlations are Pearson’s unless marked, over matched, timed moves; those of predicted "
-        "time are over all timed moves. Partial correlations hold the first-move flag and the "
-        "trial number constant. Within trials, the flag has a correlation only where the first "
-        "move was matched, so its trials are fewer. %s %s A dash marks a correlation that is "
-        "undefined or has no meaning within a trial.%s",
-        group ? "Each subject’s " ITALIC_R " is pooled through Fisher’s " ITALIC_Z ", and " ITALIC_P
-                ", unadjusted, is from a " ITALIC_T " test of the mean " ITALIC_Z "."
-              : "Within trials, each trial’s " ITALIC_R " is pooled through Fisher’s " ITALIC_Z ".",
-        say_interval_method(chapter),
-        main_only ? SAY(chapter, " Further correlations are in %s.",
-                        see(chapter, "all-time-correlations"))
-                  : "");
-    Table *table = (printed ? document_table : document_data_table)(
-        chapter->document,
-        two_way_caption(chapter, name,
-                        "Correlations of cycles, and of trivial predictors, with move time", note),
-        columns);
-    for (size_t i = 0; i < chapter->rule_models; i++) {
-        for (TimeCorrelation which = 0; which < TIME_CORRELATION_COUNT; which++) {
-            if (main_only && !is_main(which)) {
-                continue;
-            }
-            table_text(table, PRI_NAME, chapter->all->models[i].fit->label);
-            table_text(table, "%s", TIME_CORRELATIONS[which].key);
-            table_text(table, "%s", CORRELATION_LABELS[which]);
-            put_number(chapter, table,
-                       BOTH(chapter, models[i].study.times->together.correlations[which].n));
-            put_number(chapter, table, BOTH(chapter, models[i].study.times->subjects[which].count));
-            put_estimate(chapter, table, BOTH(chapter, models[i].study.times->subjects[which].r));
-            put_value(chapter, table, BOTH(chapter, models[i].study.times->subjects[which].p));
-            put_value(chapter, table, BOTH(chapter, models[i].study.times->subjects[which].median));
-            put_estimate(chapter, table, BOTH(chapter, models[i].study.times->within[which].r));
-            put_value(chapter, table, BOTH(chapter, models[i].study.times->trial_median[which]));
-            put_correlation(chapter, table,
-                            BOTH(chapter, models[i].study.times->together.correlations[which]));
-            Correlation together =
-                chapter->all->models[i].study.times->together.correlations[which];
-            table_text(table, "%s", together.defined ? "" : together.why);
-        }
-    }
-}
-
-static void draw_correlations(const Chapter *chapter) {
-    static const struct {
-        TimeCorrelation which;
-        Series style;
-    } marks[] = {
-        {TIME_PEARSON_LOG, {.label = "Cycles", .look = 1}},
-        {TIME_PARTIAL_LOG, {.label = "Cycles, partial", .look = 2}},
-        {TIME_FIRST_MOVE_LOG, {.label = "First-move flag", .open = true}},
-    };
-    const char **names = ARENA_ARRAY(chapter->arena, const char *, chapter->rule_models);
-    for (size_t i = 0; i < chapter->rule_models; i++) {
-        names[i] = chapter->all->models[i].fit->label;
-    }
-    Caption caption = {
-        named(chapter, "cycles-beyond-first-move"),
-        "What cycles add to the trivial predictors of move time",
-        SAY(chapter,
-            "Correlations over each model’s matched, timed moves. The partial correlation holds "
-            "the first-move flag and the trial number constant. %s",
-            say_interval_method(chapter))};
-    Figure *figure = document_figure(chapter->document, caption, FIGURE_ONE_COLUMN_MM, 1);
-    Panel *panel =
-        figure_add_panel(figure, NULL,
-                         (Axis){.label = "Correlation with log move time (" ITALIC_R ")",
-                                .style = NUMBER_BOUNDED,
-                                .from = -0.05,
-                                .to = 0.5},
-                         (Axis){.categories = names, .category_count = chapter->rule_models});
-    panel_add(panel, (Series){SERIES_REFERENCE, .look = LOOK_GREY, .x = &(double){0}});
-    for (size_t i = 0; i < chapter->rule_models; i++) {
-        for (size_t j = 0; j < COUNT_OF(marks); j++) {
-            plot_estimate(panel, marks[j].style, (double)i + 0.22 * ((double)j - 1),
-                          chapter->all->models[i].study.times->subjects[marks[j].which].r);
-        }
-    }
-}
-
-static void narrate_regression(const Chapter *chapter, const Cohort *cohort, Text *out) {
-    const Regression *line = &cohort->models[0].study.times->together.regression;
-    if (line->slope.defined && line->r_squared.defined) {
+    if (pair && pair->time_p_holm.defined) {
+        Quantity lead = pair->time_difference.r;
         text_addf(out,
-                  "One regression of time on the %s’s cycles over %s gave %s ms per cycle%s, and "
-                  "an intercept of %s ms%s, with " ITALIC_R "² = %s and RMSD = %s ms (%s, %s).",
-                  say_model(chapter, 0), apa_count(chapter->arena, line->n, "move"),
-                  apa_number(chapter->arena, line->slope.value, NUMBER_SIGNIFICANT, 3),
-                  say_interval(chapter, line->slope, NUMBER_SIGNIFICANT, 3),
-                  say_count(chapter, value_of(line->intercept)),
-                  say_interval(chapter, line->intercept, NUMBER_PLAIN, 0),
-                  apa_number(chapter->arena, value_of(line->r_squared), NUMBER_BOUNDED, 3),
-                  say_count(chapter, value_of(line->rmsd)), see(chapter, "regression"),
-                  see(chapter, "time-against-cycles"));
+                  " On that measure it did %s the best other predictor, the %s: a difference of "
+                  "%s%s, %s.",
+                  say_verdict(RANKINGS, pair->time_p_holm, lead.value), say_model(chapter, rival),
+                  say_r(chapter, lead), say_interval(chapter, lead, NUMBER_BOUNDED, 2),
+                  apa_p(chapter->arena, pair->time_p_holm.value));
     }
-    Quantity median = cohort->models[0].study.times->median_ms_per_cycle;
-    if (median.defined && out->length && cohort->models[0].study.subject_count > 1) {
-        text_addf(out, " The median of the subjects’ own slopes was %s ms per cycle%s.",
-                  apa_number(chapter->arena, median.value, NUMBER_SIGNIFICANT, 3),
-                  say_interval(chapter, median, NUMBER_SIGNIFICANT, 3));
+    const GroupMeasures *study = &cohort->models[0].study;
+    if (study->times->subjects[TIME_PARTIAL_LOG].r.defined) {
+        text_addf(out,
+                  " Its decision cycles alone, on the matched moves as in Ruiz and Newell (1989), "
+                  "gave " ITALIC_R " = %s and partial " ITALIC_R " = %s (%s).",
+                  say_r(chapter, study->times->subjects[TIME_PEARSON_LOG].r),
+                  say_r(chapter, study->times->subjects[TIME_PARTIAL_LOG].r),
+                  see(chapter, "time-correlations"));
     }
 }
 
-static void tabulate_regression(const Chapter *chapter) {
-    const Column columns[] = {
+static void tabulate(const Chapter *chapter) {
+    static const Column columns[] = {
         {.key = "model", .heading = "Model"},
-        {.key = "moves", .heading = "Moves"},
-        {"ms_per_cycle", "Slope, ms per cycle [95% CI]", NUMBER_SIGNIFICANT, .digits = 3},
-        {.key = "intercept_ms", .heading = "Intercept, ms [95% CI]"},
-        {"r_squared", ITALIC_R "²", NUMBER_BOUNDED, .digits = 3},
-        {.key = "rmsd_ms", .heading = "RMSD, ms"},
-        {"median_ms_per_cycle", chapter->all->subject_count > 1 ? "Subjects’ median slope" : NULL,
-         NUMBER_SIGNIFICANT, .digits = 3},
-        {"gain", "Δ" R_SQUARED ", log time [95% CI]", NUMBER_BOUNDED, .digits = 3},
-        {.key = "predicted_rmsd_ms"},
-
+        {.key = "moves"},
+        {"r", "All moves", NUMBER_BOUNDED, 2, .group = ITALIC_R " [95% CI]"},
+        {"r_later", "Without first moves", NUMBER_BOUNDED, 2, .group = ITALIC_R " [95% CI]"},
+        {"partial_r", "Partial", NUMBER_BOUNDED, 2, .group = ITALIC_R " [95% CI]"},
+        {"partial_p", ITALIC_P ", partial", .style = NUMBER_P},
         {0},
     };
-    const char *note =
-        SAY(chapter,
-            "One intercept and one slope are fitted to all matched, timed moves, so " ITALIC_R
-            "² and RMSD are in-sample. Δ" R_SQUARED
-            " is the share of the variance in a subject’s log times that cycles explain beyond the "
-            "first-move flag and the trial number, averaged over subjects. %s",
-            say_interval_method(chapter));
+    const char *note = SAY(chapter,
+                           "Correlations of log predicted with log observed time%s. The partial "
+                           "one holds constant each trial’s first move, the session’s first move "
+                           "and the trial number. A dash marks a predictor that does not vary.%s",
+                           chapter->all->subject_count > 1 ? ", pooled over subjects"
+                                                           : ", taking moves as independent",
+                           say_marks(chapter));
     Table *table = document_table(
         chapter->document,
-        two_way_caption(chapter, "regression", "Regression of move time on decision cycles", note),
+        two_way_caption(chapter, "predicted-times",
+                        "How well each model predicted the subjects’ move times", note),
         columns);
-    for (size_t i = 0; i < chapter->rule_models; i++) {
-        table_text(table, PRI_NAME, chapter->all->models[i].fit->label);
-        put_number(chapter, table, BOTH(chapter, models[i].study.times->together.regression.n));
-        put_estimate(chapter, table,
-                     BOTH(chapter, models[i].study.times->together.regression.slope));
-        put_estimate(chapter, table,
-                     BOTH(chapter, models[i].study.times->together.regression.intercept));
-        put_value(chapter, table,
-                  BOTH(chapter, models[i].study.times->together.regression.r_squared));
-        put_value(chapter, table, BOTH(chapter, models[i].study.times->together.regression.rmsd));
-        put_value(chapter, table, BOTH(chapter, models[i].study.times->median_ms_per_cycle));
-        put_estimate(chapter, table, BOTH(chapter, models[i].study.times->gain));
-        put_value(chapter, table, BOTH(chapter, models[i].study.times->together.predicted_rmsd));
+    for (size_t i = 0; i < chapter->all->model_count; i++) {
+        if (chapter->all->models[i].study.times) {
+            put_marked_model(chapter, table, i);
+            put_number(
+                chapter, table,
+                BOTH(chapter, models[i].study.times->together.correlations[TIME_PREDICTED].n));
+            for (TimeCorrelation which = TIME_PREDICTED; which <= TIME_PREDICTED_PARTIAL; which++) {
+                put_estimate(chapter, table,
+                             BOTH(chapter, models[i].study.times->subjects[which].r));
+            }
+            put_value(chapter, table,
+                      BOTH(chapter, models[i].study.times->subjects[TIME_PREDICTED_PARTIAL].p));
+        }
     }
+}
+
+/* ---- The figure ---- */
+
+static void plot_course(Panel *panel, const TimeCourse *course) {
+    size_t n = course->count;
+    double *x = NEW_ARRAY(double, 5 * n), *y = x + n, *low = y + n, *high = low + n,
+           *predicted = high + n;
+    for (size_t i = 0; i < n; i++) {
+        const TimePoint *point = &course->points[i];
+        x[i] = point->position ? point->position : point->predicted_s;
+        y[i] = value_of(point->observed_s);
+        low[i] = low_of(point->observed_s);
+        high[i] = high_of(point->observed_s);
+        predicted[i] = point->predicted_s;
+    }
+    panel_add(panel, (Series){SERIES_POINTS, "Subjects", 0, false, n, x, y, low, high, NULL});
+    panel_add(panel, (Series){SERIES_LINE, "Predicted", FIRST_MODEL_LOOK, .count = n, .x = x,
+                              .y = predicted});
+    free(x);
+}
+
+static void plot_moves(Panel *panel, const ModelMeasures *model) {
+    ARRAY(double) x = {0}, y = {0};
+    for (const SubjectMeasures *subject = model->subjects;
+         subject < model->subjects + model->subject_count; subject++) {
+        for (size_t t = 0; t < subject->trial_count; t++) {
+            const ReplayTrial *trial = subject->trials[t].trial;
+            for (size_t m = 0; m < trial->move_count; m++) {
+                ARRAY_PUSH(x, trial->moves[m].predicted_ms / 1000);
+                ARRAY_PUSH(y, trial->moves[m].time_ms / 1000);
+            }
+        }
+    }
+    panel_add(panel, (Series){SERIES_CLOUD, "One move", LOOK_FAINT, .count = x.count, .x = x.items,
+                              .y = y.items});
+    ARRAY_FREE(x);
+    ARRAY_FREE(y);
+}
+
+static void tabulate_course(const Chapter *chapter, const ModelMeasures *model) {
+    static const Column columns[] = {
+        {.key = "move", .heading = "Move"},
+        {.key = "subjects", .heading = "Subjects"},
+        {.key = "moves", .heading = "Moves"},
+        {"predicted_s", "Predicted (s)", .digits = 2},
+        {"observed_s", "Observed (s) [95% CI]", .digits = 2},
+        {0},
+    };
+    Caption caption = {
+        named(chapter, "times-by-move"),
+        SAY(chapter, "The subjects’ times beside the %s’s", say_model(chapter, 0)),
+        "Geometric means over subjects. Rows without a move’s number are bands of predicted time."};
+    Table *table = document_data_table(chapter->document, caption, columns);
+    for (int by_position = 1; by_position >= 0; by_position--) {
+        const TimeCourse *course = by_position ? &model->by_position : &model->by_prediction;
+        for (const TimePoint *point = course->points; point < course->points + course->count;
+             point++) {
+            table_number(table, by_position ? (double)point->position : NAN);
+            table_number(table, (double)point->subjects);
+            table_number(table, (double)point->moves);
+            table_number(table, point->predicted_s);
+            table_quantity(table, point->observed_s);
+        }
+    }
+}
+
+static void draw(const Chapter *chapter) {
+    const ModelMeasures *model = &chapter->all->models[0];
+    Caption caption = {
+        named(chapter, "predicted-against-observed"),
+        SAY(chapter, "The subjects’ move times against those that the %s predicted",
+            say_model(chapter, 0)),
+        SAY(chapter,
+            "Markers are geometric means over subjects, with 95%% intervals, without a session’s "
+            "first move: on the left for bands of predicted time, on the right for each move of a "
+            "trial. With perfect predictions they would lie on the line. The values are in %s.",
+            see(chapter, "times-by-move"))};
+    Figure *figure = document_figure(chapter->document, caption, FIGURE_TWO_COLUMNS_MM, 2);
+    Axis time = {"Observed time (s)", .log = true};
+    Panel *panel = figure_add_panel(figure, NULL, (Axis){"Predicted time (s)", .log = true}, time);
+    panel_set_aspect(panel, 0.55);
+    plot_moves(panel, model);
+    plot_course(panel, &model->by_prediction);
+    panel = figure_add_panel(figure, NULL, (Axis){"Move of the trial", .whole = true},
+                             (Axis){"Time (s)", .log = true});
+    panel_set_aspect(panel, 0.55);
+    plot_course(panel, &model->by_position);
+    tabulate_course(chapter, model);
 }
 
 void write_times(const Chapter *chapter) {
@@ -333,24 +199,14 @@ void write_times(const Chapter *chapter) {
         document_paragraph(
             chapter->document, "%s",
             chapter->rule_models
-                ? "No move has a recorded time, so cycles cannot be compared with times."
-                : "Baselines predict no times, and no rule model was fitted.");
+                ? "No move has a recorded time, so predicted times cannot be checked."
+                : "No rule model was fitted.");
         return;
     }
-    document_paragraph(chapter->document,
-                       "%s and %s set the correlations of cycles with move time beside those of "
-                       "predictors that need no model.",
-                       see(chapter, "time-correlations"), see(chapter, "cycles-beyond-first-move"));
-    narrate_both_ways(chapter, narrate_correlations);
-    narrate_both_ways(chapter, narrate_controls);
-    narrate_both_ways(chapter, narrate_rivals);
-    bool abridged = chapter->rule_models > MOST_MODELS_IN_FULL;
-    add_correlation_table(chapter, "time-correlations", true, abridged);
-    if (abridged) {
-        add_correlation_table(chapter, "all-time-correlations", false, false);
-    }
-    draw_correlations(chapter);
-    narrate_both_ways(chapter, narrate_regression);
-    tabulate_regression(chapter);
-    draw_scatter(chapter);
+    narrate_both_ways(chapter, narrate);
+    tabulate(chapter);
+    draw(chapter);
+    document_begin_supplement(chapter->document);
+    write_cycles(chapter);
+    document_end_supplement(chapter->document);
 }

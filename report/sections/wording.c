@@ -50,19 +50,52 @@ void put_correlation(const Chapter *chapter, Table *table, Correlation all, Corr
     put_estimate(chapter, table, r_of(all), r_of(after));
 }
 
+void put_model(Table *table, const Fit *fit) {
+    table_text(table, PRI_NAME, fit->label);
+    table_show_as(table, arena_format(&table->arena, PRI_NAME, fit->display_name));
+}
+
+void put_marked_model(const Chapter *chapter, Table *table, size_t index) {
+    const ModelMeasures *model = &chapter->all->models[index];
+    put_model(table, model->fit);
+    if (model->in_sample || model->fit->cross_validated) {
+        table_show_as(table, SAY(chapter, "%s" SUPERSCRIPT("%s"), say_name(chapter, index),
+                                 model->in_sample ? "a" : "b"));
+    }
+}
+
+const char *say_marks(const Chapter *chapter) {
+    bool in_sample = false, cross_validated = false;
+    for (size_t i = 0; i < chapter->all->model_count; i++) {
+        in_sample = in_sample || chapter->all->models[i].in_sample;
+        cross_validated = cross_validated || chapter->all->models[i].fit->cross_validated;
+    }
+    return SAY(
+        chapter, "%s%s",
+        in_sample ? " " SUPERSCRIPT("a") "In-sample: estimated on some or all of these subjects."
+                  : "",
+        cross_validated
+            ? " " SUPERSCRIPT("b") "Cross-validated: each subject is predicted from the others."
+            : "");
+}
+
+void write_both_ways(const Chapter *chapter, Text *all, Text *after) {
+    if (all->length) {
+        document_paragraph(chapter->document, "%s", text_string(all));
+    }
+    if (after->length && strcmp(text_string(all), text_string(after)) != 0) {
+        document_paragraph(chapter->document, ITALIC("Without the %s.") " %s",
+                           say_excluded(chapter), text_string(after));
+    }
+    text_free(all);
+    text_free(after);
+}
+
 void narrate_both_ways(const Chapter *chapter, Narrator narrate) {
     Text all = {0}, after = {0};
     narrate(chapter, chapter->all, &all);
     narrate(chapter, chapter->after, &after);
-    if (all.length) {
-        document_paragraph(chapter->document, "%s", text_string(&all));
-    }
-    if (after.length && strcmp(text_string(&all), text_string(&after)) != 0) {
-        document_paragraph(chapter->document, ITALIC("Without the %s.") " %s",
-                           say_excluded(chapter), text_string(&after));
-    }
-    text_free(&all);
-    text_free(&after);
+    write_both_ways(chapter, &all, &after);
 }
 
 void write_cautions(Document *document, const char *const *cautions, size_t count) {
@@ -89,9 +122,17 @@ const char *say_r(const Chapter *chapter, Quantity r) {
     return apa_number(chapter->arena, value_of(r), NUMBER_BOUNDED, 2);
 }
 
+const char *say_bits(const Chapter *chapter, Quantity bits) {
+    return apa_number(chapter->arena, value_of(bits), NUMBER_PLAIN, 3);
+}
+
+const char *say_name(const Chapter *chapter, size_t index) {
+    return SAY(chapter, PRI_NAME, chapter->all->models[index].fit->display_name);
+}
+
 const char *say_model(const Chapter *chapter, size_t index) {
-    const Fit *fit = chapter->all->models[index].fit;
-    return SAY(chapter, PRI_NAME " %s", fit->label, fit->baseline ? "baseline" : "model");
+    return SAY(chapter, "%s %s", say_name(chapter, index),
+               chapter->all->models[index].fit->baseline ? "baseline" : "model");
 }
 
 const char *say_condition(const char *condition) {
@@ -127,19 +168,38 @@ const char *say_pooled(const Chapter *chapter, const GroupMeasures *group, TimeC
 }
 
 const char *say_interval_method(const Chapter *chapter) {
-    return chapter->all->subject_count > 1 ? "Intervals are 95% and come from resampling subjects."
-                                           : "Intervals are 95% and take moves as independent.";
+    return chapter->all->subject_count == 1 ? "Intervals are 95% and take moves as independent."
+           : chapter->report->measures->bootstrap.resamples
+               ? "Intervals are 95% and take the subject as the unit."
+               : "Intervals are 95%; those that need resampling were not made.";
 }
 
-int direction(Quantity quantity) {
-    return (low_of(quantity) > 0) - (high_of(quantity) < 0);
+bool is_reliable(Quantity p) {
+    return p.defined && p.value < 2 * TAIL_95;
 }
 
-size_t best_model(const Cohort *cohort, size_t first, size_t end) {
+const char *say_verdict(const char *const words[3], Quantity p, double effect) {
+    return words[!is_reliable(p) ? 1 : effect < 0 ? 0 : 2];
+}
+
+double merit_of_bits(const ModelMeasures *model) {
+    return -value_of(model->study.moves.bits_with_errors);
+}
+
+double merit_of_moves(const ModelMeasures *model) {
+    return value_of(model->study.moves.traced);
+}
+
+double merit_of_times(const ModelMeasures *model) {
+    return model->study.times ? value_of(model->study.times->subjects[TIME_PREDICTED].r) : NAN;
+}
+
+size_t best_model(const Cohort *cohort, Merit merit, size_t first, size_t end) {
     size_t best = first;
+    double highest = -INFINITY;
     for (size_t i = first; i < end; i++) {
-        if (value_of(cohort->models[i].study.moves.traced) >
-            value_of(cohort->models[best].study.moves.traced)) {
+        if (merit(&cohort->models[i]) > highest) {
+            highest = merit(&cohort->models[i]);
             best = i;
         }
     }

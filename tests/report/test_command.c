@@ -40,7 +40,7 @@ static const char *report(const char *options) {
     ASSERT_CONTAINS(outcome.err, "Wrote out/report.html");
     REQUIRE(outcome.status == 0);
     const char *markdown = test_read_file("out/report.md");
-    ASSERT_STRING(test_shell("grep -wi -e nan -e inf -e null -e '\?\?' out/report.md").out, "");
+    ASSERT_STRING(test_shell("grep -wi -e nan -e inf -e null -e '\?\?' out/*.md").out, "");
     return markdown;
 }
 
@@ -50,12 +50,15 @@ TEST(a_study_gets_every_file_and_the_same_bytes_again) {
     ASSERT_CONTAINS(markdown, "3 simulated subjects: 6 trials and 45 moves, all of them timed");
     ASSERT_CONTAINS(markdown, "solved 6 of 6 problems, 3 of them in the fewest possible moves");
     ASSERT_CONTAINS(markdown, "No subject, trial or move was excluded.");
+    ASSERT_STRING(test_shell("cd out/figures && LC_ALL=C ls *.png | xargs").out,
+                  "correspondence-by-model.png cycles-beyond-first-move.png goal-depth.png "
+                  "learning-curves.png predicted-against-observed.png state-graph.png "
+                  "time-against-cycles.png times-and-cycles.png\n");
     ASSERT_STRING(
-        test_shell("cd out/figures && LC_ALL=C ls *.png | xargs").out,
-        "correspondence-by-model.png cycles-beyond-first-move.png goal-depth.png "
-        "learning-curves.png state-graph.png time-against-cycles.png times-and-cycles.png\n");
-    ASSERT_STRING(
-        test_shell("grep -L 'Simulated data' out/report.* out/tables/* out/figures/*.svg").out, "");
+        test_shell(
+            "grep -L 'Simulated data' out/report.* out/supplement.* out/tables/* out/figures/*.svg")
+            .out,
+        "");
     ASSERT_CONTAINS(test_read_file("out/tables/correspondence.tex"), "Data: Nobody (2001).");
     ASSERT_STRING(test_shell("subtower report --db s.db --out again --resamples 100 --jobs 1 && "
                              "diff -r out again && echo same")
@@ -67,10 +70,8 @@ TEST(exclusions_are_counted_and_shown_both_ways) {
     fit_study(1, true, "", "optimal");
     const char *markdown = report("--exclude move=p1:2:1");
     ASSERT_CONTAINS(markdown, "move 1 of trial 2 of subject p1 (1 move)");
-    ASSERT_CONTAINS(
-        markdown,
-        "| optimal | 15 (14) | 14 | 93.3 (100.0) [70.2, 98.8] |"); /* R's prop.test(14, 15, correct
-                                                                      = FALSE) */
+    /* R's prop.test(14, 15, correct = FALSE) */
+    ASSERT_CONTAINS(markdown, "| optimal | 93.3 (100.0) [70.2, 98.8] |");
     ASSERT_CONTAINS(markdown, "*Without the excluded move.*");
 }
 

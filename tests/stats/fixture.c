@@ -12,8 +12,10 @@ Fit *fixture_fit(Fixture *fixture, const char *name) {
         fixture->fits.items = ARENA_ARRAY(&fixture->arena, Fit, ROOM);
     }
     Fit *fit = &fixture->fits.items[fixture->fits.count++];
-    *fit = (Fit){
-        .name = name, .label = name, .subjects = ARENA_ARRAY(&fixture->arena, SubjectFit, ROOM)};
+    *fit = (Fit){.name = name,
+                 .label = name,
+                 .display_name = name,
+                 .subjects = ARENA_ARRAY(&fixture->arena, SubjectFit, ROOM)};
     return fit;
 }
 

@@ -76,6 +76,9 @@ const char *apa_number(Arena *arena, double value, NumberStyle style, int digits
     case NUMBER_PERCENT:
         return percent(arena, value, digits);
     case NUMBER_P:
+        if (value >= 0.0495 && value < 0.05) {
+            return "< .050"; /* it would round to a value that does not bear out its verdict */
+        }
         return value < 0.001 ? "< .001" : value > 0.999 ? "> .999" : fixed(arena, value, 3, false);
     case NUMBER_SIGNIFICANT:
         return significant(arena, value, digits > 0 ? digits : 3);
