@@ -1,7 +1,10 @@
 #include "protocols/protocol.h"
 
+#include "protocols/words.h"
+
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *const KIND_NAMES[] = {[STEP_MOVE] = "move",
                                          [STEP_PUT_BACK] = "put-back",
@@ -163,6 +166,41 @@ const Step *step_walk_next_plain(StepWalk *walk, double *row_ms) {
 
 bool field_is_from_log(const char *name) {
     return strncmp(name, LOG_PREFIX, strlen(LOG_PREFIX)) == 0;
+}
+
+/* The cheap test that spares most cells the making of a key. */
+static bool mentions_practice(const char *text) {
+    for (; (text = strpbrk(text, "pPwW")); text++) {
+        if (strncasecmp(text, "prac", 4) == 0 || strncasecmp(text, "warm", 4) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool means_practice(const char *value) {
+    Key key = words_key(value);
+    char *word = strstr(key.text, "practi");
+    if (!word) {
+        return words_include("prac pract warmup", key.text);
+    }
+    *word = '\0';
+    return strlen(value) < 40 && !words_include("no non not pre post after without", key.text);
+}
+
+/* "Training" and a condition called practice may well be what a study is about. */
+bool field_marks_practice(const char *name, const char *value) {
+    static const char PHASES[] =
+        "phase stage expstage exppart part section block blocktype "
+        "blockname blockcode trial trialtype trialid trialcode problem "
+        "problemid session sessiontype task taskpart testpart type mode running procedure";
+    bool is_true = false;
+    if (name && mentions_practice(name) && words_to_boolean(value, &is_true) && is_true) {
+        return words_include("practice practise ispractice practicetrial prac warmup",
+                             words_key(name).text);
+    }
+    return mentions_practice(value) && means_practice(value) &&
+           (!name || words_include(PHASES, words_key(name).text));
 }
 
 const char *trial_field(const Trial *trial, const char *name) {

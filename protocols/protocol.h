@@ -61,10 +61,20 @@ typedef struct {
 #define FIELD_CONDITION "condition"
 #define FIELD_UTTERANCE "utterance" /* what was said since the previous row */
 
+/* A step with an utterance or a code is one segment of a think-aloud protocol. */
+#define FIELD_CODE "code"              /* its codes, with semicolons between */
+#define FIELD_SAID_AT "said_ms"        /* when it began, by the clock of its recording */
+#define FIELD_SAID_UNTIL "said_end_ms" /* when it ended */
+
+/* Where a file names its balls: that of the move, and all of them, as "1=red 2=green 3=blue". */
+#define FIELD_BALL "ball"
+#define FIELD_BALL_NAMES "ball_names"
+
 /* A testing tool's own bookkeeping is kept in columns whose names start with LOG_PREFIX, and in
  * asides that have a FIELD_LOG_EVENT. Plain export leaves both out. */
 #define LOG_PREFIX "log:"
 #define FIELD_LOG_EVENT LOG_PREFIX "event"
+#define FIELD_LOG_CLOCK LOG_PREFIX "clock_ms" /* a move's time as a running clock gave it */
 
 /* ---- Building ---- */
 
@@ -125,6 +135,10 @@ const Step *step_walk_next(StepWalk *walk);
 const Step *step_walk_next_plain(StepWalk *walk, double *row_ms);
 
 bool field_is_from_log(const char *name);
+
+/* Whether a value says that its row is practice: `phase` is "practice", or `is_practice` true.
+ * A null name stands for any column of phases. */
+bool field_marks_practice(const char *name, const char *value);
 
 /* Rounds a computed time to the nanosecond, so that 0.1 + 0.2 is 0.3. */
 double time_rounded(double time_ms);

@@ -15,6 +15,7 @@
 /* A design's text, or NO_DESIGN. It holds for the subject's later trials too, until the next. */
 #define FRAME_DESIGN "dataset.design"
 #define NO_DESIGN "none"
+#define FRAME_PRACTICE "dataset.keep_practice" /* practice was kept once, and is kept again */
 #define FRAME_TASK "trial.task"
 #define FRAME_SIMULATED "subject.simulated"
 

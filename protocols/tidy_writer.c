@@ -49,6 +49,8 @@ void tidy_writer_survey(TidyWriter *writer, const Protocol *protocol) {
             writer->needs_illegal |= step->kind == STEP_ILLEGAL;
             for (size_t f = 0; f < step->field_count; f++) {
                 tidy_writer_declare(writer, step->fields[f].name);
+                writer->needs_practice |=
+                    field_marks_practice(step->fields[f].name, step->fields[f].value);
             }
         }
     }
@@ -66,6 +68,9 @@ void tidy_writer_end_survey(TidyWriter *writer) {
     }
     if (writer->needs_simulated) {
         tidy_writer_declare(writer, FIELD_SIMULATED);
+    }
+    if (writer->needs_practice) {
+        tidy_writer_declare(writer, FRAME_PRACTICE);
     }
 }
 
@@ -120,6 +125,9 @@ static void add_further_cells(const TidyWriter *writer, const TrialRows *rows, c
     }
     if (rows->protocol->simulated) {
         affirm(writer, rows->cells, FIELD_SIMULATED);
+    }
+    if (writer->needs_practice) {
+        affirm(writer, rows->cells, FRAME_PRACTICE);
     }
     for (size_t i = 0; i < writer->columns.count; i++) {
         csv_add_text(csv, rows->cells[i]);

@@ -25,7 +25,7 @@ typedef struct {
     Arena names;
     TaskCache tasks;
     const char *task_column;
-    bool needs_task, needs_simulated, needs_illegal, started;
+    bool needs_task, needs_simulated, needs_practice, needs_illegal, started;
 } TidyWriter;
 
 /* Optional: fixes a further column's place, even if it has no values, before the survey. */

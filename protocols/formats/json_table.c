@@ -105,7 +105,15 @@ static void mark_lines(cJSON *value, Scanner *scanner) {
     }
 }
 
-/* Checks the limits before the parser allocates, and makes null of the NaN that Python writes. */
+/* The digits of a whole number that a double would round, such as a long name; or 0. */
+static size_t long_integer_length(const char *text, const char *at) {
+    enum { EXACT_DIGITS = 15 };
+    size_t length = at > text && strchr(":,[ \t\n", at[-1]) ? strspn(at, "0123456789") : 0;
+    return length > EXACT_DIGITS && strchr(",]} \t\n", at[length]) ? length : 0;
+}
+
+/* Checks the limits before the parser allocates, makes null of the NaN that Python writes, and
+ * makes text of long whole numbers. */
 static bool prepare_text(const char *file, const char *text, Text *prepared, Error *error) {
     Scanner scanner = {text, 1, 0};
     size_t values = 0;
@@ -120,6 +128,12 @@ static bool prepare_text(const char *file, const char *text, Text *prepared, Err
             text_add_bytes(prepared, copied, (size_t)(scanner.next - 1 - copied));
             text_add(prepared, "null");
             copied = scanner.next += 2;
+        }
+        size_t digits = long_integer_length(text, scanner.next - 1);
+        if (digits > 0) {
+            text_add_bytes(prepared, copied, (size_t)(scanner.next - 1 - copied));
+            text_addf(prepared, "\"%.*s\"", (int)digits, scanner.next - 1);
+            copied = scanner.next += digits - 1;
         }
     }
     text_add(prepared, copied);
@@ -174,16 +188,33 @@ static bool add_row(Flattener *flattener, int line) {
                     LIMIT_CELLS);
 }
 
-/* The member that holds an object's rows, or null. A jsPsych record's moves stay in their cell. */
+static bool holds_boards(const cJSON *list) {
+    return list->string && words_include("states boards positions", list->string);
+}
+
+/* The member that holds an object's rows, or null. A jsPsych record's moves stay in their cell.
+ * The Experiment Factory's server wraps the whole list in a string. */
 static const cJSON *find_rows(const cJSON *object) {
-    if (cJSON_IsArray(cJSON_GetObjectItem(object, "start_state"))) {
+    if (cJSON_IsArray(cJSON_GetObjectItem(object, "start_state")) &&
+        cJSON_GetObjectItem(object, "moves")) {
         return NULL;
     }
     for (const cJSON *member = object->child; member; member = member->next) {
         bool is_list = cJSON_IsArray(member) && (!member->child || cJSON_IsObject(member->child));
+        bool is_wrapped = cJSON_IsString(member) && *member->valuestring == '[' &&
+                          member->valuestring[1 + strspn(member->valuestring + 1, BLANKS)] == '{';
         if (words_include("subjects participants trials data rows records results", member->string)
-                ? is_list
+                ? is_list || is_wrapped
                 : words_include("moves steps", member->string) && cJSON_IsArray(member)) {
+            return member;
+        }
+    }
+    for (const cJSON *member = object->child; member && !cJSON_GetObjectItem(object, "from");
+         member = member->next) {
+        if (cJSON_IsArray(member) && member->child &&
+            (words_include("clicks events", member->string)
+                 ? cJSON_IsObject(member->child)
+                 : holds_boards(member) && !cJSON_IsNumber(member->child))) {
             return member;
         }
     }
@@ -217,6 +248,14 @@ static bool bind_member(Flattener *flattener, const cJSON *member, bool is_outer
 
 static bool flatten(Flattener *flattener, const cJSON *value, int line);
 
+static bool flatten_text(Flattener *flattener, const char *text, int line);
+
+static bool flatten_cell(Flattener *flattener, const char *name, const cJSON *value, int line) {
+    bool added = bind_value(flattener, name, value, line) && add_row(flattener, line);
+    flattener->scope.count -= added;
+    return added;
+}
+
 static bool flatten_object(Flattener *flattener, const cJSON *object) {
     int line = object->valueint;
     const cJSON *version = cJSON_GetObjectItemCaseSensitive(object, JSON_FORM_KEY);
@@ -227,12 +266,18 @@ static bool flatten_object(Flattener *flattener, const cJSON *object) {
     flattener->is_own_form |= version != NULL;
     const cJSON *rows = find_rows(object);
     size_t outer = flattener->scope.count;
-    bool valid = true;
+    bool valid =
+        !version || bind_value(flattener, FRAME_PRACTICE, &(cJSON){.type = cJSON_True}, line);
     for (const cJSON *member = object->child; valid && member; member = member->next) {
         valid = member == rows || bind_member(flattener, member, rows != NULL, line);
     }
-    bool is_row = !rows || (!rows->child && words_include("moves steps", rows->string));
-    valid = valid && (is_row ? add_row(flattener, line) : flatten(flattener, rows, line));
+    if (cJSON_IsString(rows)) {
+        valid = valid && flatten_text(flattener, rows->valuestring, line);
+    } else if (!rows || (!rows->child && words_include("moves steps", rows->string))) {
+        valid = valid && add_row(flattener, line);
+    } else {
+        valid = valid && flatten(flattener, rows, line);
+    }
     flattener->scope.count = outer;
     return valid;
 }
@@ -242,23 +287,24 @@ static bool flatten(Flattener *flattener, const cJSON *value, int line) {
         return flatten_object(flattener, value);
     }
     if (cJSON_IsString(value)) { /* a move written as "1AC" */
-        bool added = bind_value(flattener, "action", value, line) && add_row(flattener, line);
-        flattener->scope.count -= added;
-        return added;
+        return flatten_cell(flattener, "action", value, line);
     }
     if (!cJSON_IsArray(value)) {
         return refuse(flattener, line, "a list of records holds a value that is not a record");
     }
     for (const cJSON *item = value->child; item; item = item->next) {
-        if (!flatten(flattener, item, line)) {
+        if (!(holds_boards(value) && !cJSON_IsObject(item)
+                  ? flatten_cell(flattener, "board", item, line)
+                  : flatten(flattener, item, line))) {
             return false;
         }
     }
     return true;
 }
 
-static bool flatten_documents(Flattener *flattener, const char *text, size_t length) {
-    Scanner scanner = {text, 1, 0};
+static bool flatten_documents(Flattener *flattener, const char *text, size_t length,
+                              int first_line) {
+    Scanner scanner = {text, first_line, 0};
     for (const char *next = text + strspn(text, BLANKS); *next; next += strspn(next, ", \t\n")) {
         const char *end = next;
         cJSON *document =
@@ -281,6 +327,14 @@ static bool flatten_documents(Flattener *flattener, const char *text, size_t len
         next = end;
     }
     return true;
+}
+
+static bool flatten_text(Flattener *flattener, const char *text, int line) {
+    Text prepared = {0};
+    bool flattened = prepare_text(flattener->table->file, text, &prepared, flattener->error) &&
+                     flatten_documents(flattener, prepared.bytes, prepared.length, line);
+    text_free(&prepared);
+    return flattened;
 }
 
 /* Inner values come later among a row's bindings, and so win. */
@@ -306,14 +360,11 @@ static void fill_table(const Flattener *flattener) {
 bool json_table_parse(const char *file, const char *text, const DataTableOptions *options,
                       DataTable *table, Error *error) {
     Flattener flattener = {.table = table, .error = error};
-    Text prepared = {0};
-    bool parsed = data_table_start(file, options, table, error) &&
-                  prepare_text(file, text, &prepared, error) &&
-                  flatten_documents(&flattener, prepared.bytes, prepared.length);
+    bool parsed =
+        data_table_start(file, options, table, error) && flatten_text(&flattener, text, 1);
     if (parsed) {
         fill_table(&flattener);
     }
-    text_free(&prepared);
     ARRAY_FREE(flattener.names);
     ARRAY_FREE(flattener.scope);
     ARRAY_FREE(flattener.bindings);

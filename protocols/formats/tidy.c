@@ -3,12 +3,9 @@
 #include "protocols/formats/format.h"
 #include "protocols/formats/trial_numbers.h"
 #include "protocols/formats/written_move.h"
-#include "protocols/table/number.h"
 #include "protocols/tidy_columns.h"
 #include "protocols/words.h"
 
-#include <ctype.h>
-#include <math.h>
 #include <string.h>
 
 /* Columns that say how to read a row, and are not kept. Export writes them. */
@@ -25,13 +22,13 @@ static const char *const FRAME_NAMES[FRAME_COUNT] = {
     FRAME_DATASET_NAME, FRAME_DATASET_SOURCE, FRAME_DATASET_CITATION,
     FRAME_DESIGN,       FRAME_TASK,           FRAME_SIMULATED};
 
+static const RoleSet TIDY_ROLES = ROLE_BIT(ROLE_PRACTICE) - 1;
+
 typedef struct {
+    RoleTable columns;
     Reading *reading;
     const DataTable *table;
-    int roles[ROLE_COUNT];
     int frames[FRAME_COUNT];
-    FurtherColumns further;
-    TimeCells times;
     const char *missing_mark; /* the one that this file uses, if it shows one */
     StringMap origins;
 } Tidy;
@@ -46,11 +43,18 @@ static bool holds_moves(const DataTable *table, int column) {
     for (size_t r = 0; column != NO_COLUMN && r < table->rows.count; r++) {
         const char *cell = table->rows.items[r].cells[column];
         WrittenMove move;
-        if (!data_table_is_missing(table, cell)) {
+        if (!data_table_is_missing(table, cell) && row_event_named(cell) == ROW_PLAIN) {
             return written_move_parse(cell, &move) && !*move.rest;
         }
     }
     return false;
+}
+
+bool format_finds_moves(const DataTable *table, const ImportSettings *settings) {
+    return (has_role(table, settings, ROLE_FROM) && has_role(table, settings, ROLE_TO)) ||
+           is_given(settings->mapped[ROLE_ACTION]) ||
+           holds_moves(table, role_find(ROLE_ACTION, table, NULL).column) ||
+           holds_moves(table, role_find(ROLE_MOVE, table, NULL).column);
 }
 
 /* A spoken "from A to C" is not a header, so with spaces most names must be known. */
@@ -63,46 +67,21 @@ static bool recognises(const Content *content, const ImportSettings *settings) {
     if (table->separator == ' ' && (2 * roles <= table->column_count && roles < 5)) {
         return false;
     }
-    bool from = has_role(table, settings, ROLE_FROM);
-    bool to = has_role(table, settings, ROLE_TO);
-    return (from && to) || is_given(settings->mapped[ROLE_ACTION]) ||
-           (roles >= 5 && (from || to || has_role(table, settings, ROLE_DISK))) ||
-           holds_moves(table, role_find(ROLE_ACTION, table, NULL).column) ||
-           holds_moves(table, role_find(ROLE_MOVE, table, NULL).column);
+    return format_finds_moves(table, settings) ||
+           (roles >= 5 &&
+            (has_role(table, settings, ROLE_FROM) || has_role(table, settings, ROLE_TO) ||
+             has_role(table, settings, ROLE_DISK)));
 }
 
 /* ---- Columns ---- */
 
-/* The user's choices go first, so that no synonym takes their columns. */
-static bool claim_roles(Tidy *tidy, bool *taken) {
-    const char *const *mapped = tidy->reading->settings->mapped;
-    bool found = true;
-    for (int by_name = 0; by_name <= 1; by_name++) {
-        for (Role role = 0; role < ROLE_COUNT; role++) {
-            if (by_name == (mapped[role] != NULL)) {
-                continue;
-            }
-            bool is_compound =
-                role == ROLE_TRIAL && trial_numbers_are_compound(tidy->table, mapped[role]);
-            int column = is_compound
-                             ? NO_COLUMN
-                             : reading_find_role(tidy->reading, tidy->table, role, taken, &found);
-            tidy->roles[role] = column;
-            if (column != NO_COLUMN) {
-                taken[column] = true;
-            }
-        }
-    }
-    return found;
-}
-
 static bool has_peg_columns(const Tidy *tidy) {
-    return tidy->roles[ROLE_FROM] != NO_COLUMN && tidy->roles[ROLE_TO] != NO_COLUMN;
+    return tidy->columns.roles[ROLE_FROM] != NO_COLUMN && tidy->columns.roles[ROLE_TO] != NO_COLUMN;
 }
 
 /* Without columns of pegs, a column called "move" may hold the moves and not their numbers. */
 static bool find_moves(Tidy *tidy) {
-    int *roles = tidy->roles;
+    int *roles = tidy->columns.roles;
     if (has_peg_columns(tidy) || roles[ROLE_ACTION] != NO_COLUMN) {
         return true;
     }
@@ -118,43 +97,12 @@ static bool find_moves(Tidy *tidy) {
     return false;
 }
 
-static bool is_all_capitals(const DataTable *table) {
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (strpbrk(table->names[i], "abcdefghijklmnopqrstuvwxyz")) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* A further column keeps its name, unless it has a role or the whole header is in capitals. */
-static const char *further_name(const Tidy *tidy, int column, bool lower_case) {
-    for (Role role = ROLE_CONDITION; role < ROLE_COUNT; role++) {
-        if (tidy->roles[role] == column) {
-            return role_name(role);
-        }
-    }
-    Arena *arena = &tidy->reading->arena;
-    char *name = arena_string(arena, tidy->table->names[column]);
-    for (char *at = name; lower_case && *at; at++) {
-        *at = (char)tolower((unsigned char)*at);
-    }
-    for (Role role = ROLE_CONDITION; role < ROLE_COUNT; role++) {
-        if (strcmp(name, role_name(role)) == 0) {
-            return arena_format(arena, "%s_original", name);
-        }
-    }
-    return *name ? name : arena_format(arena, "column_%d", column + 1);
-}
-
-static void keep_further_columns(Tidy *tidy, bool *taken) {
+static void keep_further_columns(Tidy *tidy) {
     const DataTable *table = tidy->table;
-    Reading *reading = tidy->reading;
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        int column = tidy->roles[role];
-        if (column != NO_COLUMN) {
-            taken[column] = role < ROLE_ACTION || (role == ROLE_ACTION && !has_peg_columns(tidy));
-            reading_explain(reading, "%s: column '%s'", role_label(role), table->names[column]);
+    bool *used = ARENA_ARRAY(&tidy->reading->arena, bool, table->column_count);
+    for (Role role = 0; role <= ROLE_ACTION; role++) {
+        if (tidy->columns.roles[role] != NO_COLUMN) {
+            used[tidy->columns.roles[role]] = role < ROLE_ACTION || !has_peg_columns(tidy);
         }
     }
     for (size_t f = 0; f < FRAME_COUNT; f++) {
@@ -162,101 +110,54 @@ static void keep_further_columns(Tidy *tidy, bool *taken) {
         for (size_t i = 0; i < table->column_count; i++) {
             if (strcmp(table->names[i], FRAME_NAMES[f]) == 0) {
                 tidy->frames[f] = (int)i;
-                taken[i] = true;
+                used[i] = true;
             }
         }
     }
-    FurtherColumns *further = &tidy->further;
-    *further = further_columns_new(reading, table);
-    bool lower_case = is_all_capitals(table);
-    for (int i = 0; i < (int)table->column_count; i++) {
-        if (!taken[i]) {
-            further_columns_add(further, reading, i, further_name(tidy, i, lower_case));
-        }
-    }
-}
-
-/* The unit is the user's, or else in the column's name, or else in the row of units. */
-static void prepare_times(Tidy *tidy) {
-    Reading *reading = tidy->reading;
-    const ImportSettings *settings = reading->settings;
-    const DataTable *table = tidy->table;
-    int column = tidy->roles[ROLE_TIME];
-    if (column == NO_COLUMN) {
-        if (!settings->mapped[ROLE_TIME] && tidy->further.count > 0) {
-            reading_note(reading, "no column of times was found; if there is one, name it with "
-                                  "--map time=COLUMN");
-        }
-        return;
-    }
-    TimeName name;
-    if (!time_name_parse(table->names[column], &name)) {
-        name = (TimeName){time_name_unit_ms(table->names[column]), TIMING_INTERVAL};
-    }
-    double unit_ms =
-        name.unit_ms > 0 ? name.unit_ms : time_unit_ms(words_key(table->units[column]).text);
-    if (settings->unit_ms > 0 && unit_ms > 0 && settings->unit_ms != unit_ms) {
-        reading_note(reading, "--time-unit overrides the unit that the column '%s' names",
-                     words_excerpt(table->names[column]).text);
-    }
-    unit_ms = settings->unit_ms > 0 ? settings->unit_ms : unit_ms;
-    tidy->times = (TimeCells){.unit_ms = unit_ms, .missing = table->missing};
-    reading->timing_is_certain = settings->timing != TIMING_UNSAID;
-    reading->timing = reading->timing_is_certain ? settings->timing : name.timing;
-    if (unit_ms > 0) {
-        reading_explain(reading, "time unit: %g ms", unit_ms);
-    }
-    Error error;
-    Magnitude magnitude = unit_ms > 1 ? MAGNITUDE_SMALL : MAGNITUDE_LARGE;
-    if (!number_find_decimal(table, column, magnitude, &tidy->times.decimal, &error)) {
-        reading_fail(reading, 0, &error);
-    }
+    role_table_keep_columns(&tidy->columns, used);
 }
 
 /* "NA" in a further column may be a value. It is missing if it also stands for missing times. */
 static void find_missing_mark(Tidy *tidy) {
     const DataTable *table = tidy->table;
     for (size_t r = 0; r < table->rows.count && !tidy->missing_mark; r++) {
-        const char *cell = data_table_cell(&table->rows.items[r], tidy->roles[ROLE_TIME]);
+        const char *cell = data_table_cell(&table->rows.items[r], tidy->columns.roles[ROLE_TIME]);
         tidy->missing_mark = *cell && words_mean_missing(cell, NULL) ? cell : NULL;
     }
 }
 
 /* ---- Rows ---- */
 
-static const char *value_of(const Tidy *tidy, const DataTableRow *row, Role role) {
-    const char *cell = data_table_cell(row, tidy->roles[role]);
-    return data_table_is_missing(tidy->table, cell) ? "" : cell;
-}
-
-static bool read_boolean(Tidy *tidy, const DataTableRow *row, int column) {
-    bool value = false;
-    const char *cell = data_table_cell(row, column);
-    if (!words_to_boolean(cell, &value)) {
-        reading_problem(tidy->reading, row->line,
-                        "'%s' in column '%s' is neither true nor false; if the column means "
-                        "something else, give --map simulated=",
-                        words_excerpt(cell).text, words_excerpt(tidy->table->names[column]).text);
-    }
-    return value;
-}
-
 /* Beside columns of pegs, an action is only needed where they are empty, and may be any word. */
 static void read_action(Tidy *tidy, const DataTableRow *row, Record *record) {
-    record->disk = value_of(tidy, row, ROLE_DISK);
-    record->from = value_of(tidy, row, ROLE_FROM);
-    record->to = value_of(tidy, row, ROLE_TO);
-    const char *action = value_of(tidy, row, ROLE_ACTION);
-    if (!*action || (*record->from && *record->to)) {
-        return;
-    }
+    record->disk = role_table_value(&tidy->columns, row, ROLE_DISK);
+    record->from = role_table_value(&tidy->columns, row, ROLE_FROM);
+    record->to = role_table_value(&tidy->columns, row, ROLE_TO);
+    const char *action = role_table_value(&tidy->columns, row, ROLE_ACTION);
+    bool has_pegs = *record->from && *record->to;
     WrittenMove move;
-    if (written_move_parse(action, &move) && !*move.rest) {
+    if (*action && !has_pegs && written_move_parse(action, &move) && !*move.rest) {
         written_move_fill(&move, record, &tidy->reading->arena);
-    } else if (!has_peg_columns(tidy)) {
+    } else if (*action && !has_peg_columns(tidy) && row_event_named(action) == ROW_PLAIN) {
         record->unreadable =
             !reading_problem(tidy->reading, row->line, "'%s' is not a move such as 1AC or 1 A C",
                              words_excerpt(action).text);
+    }
+}
+
+/* A disk that was in the hand when time ran out was not put back. */
+static void read_event(Tidy *tidy, const DataTableRow *row, Record *record) {
+    bool goes_somewhere = *record->from && *record->to && strcmp(record->from, record->to) != 0;
+    record->event = role_table_event(&tidy->columns, row, goes_somewhere);
+    words_to_boolean(role_table_value(&tidy->columns, row, ROLE_ILLEGAL), &record->marked_illegal);
+    record->marked_illegal |= record->event == ROW_ILLEGAL;
+    if (record->event == ROW_RESTART || (record->event == ROW_TIME_OUT && !goes_somewhere)) {
+        record->disk = record->from = record->to = "";
+    }
+    if (row_event_changes_board(record->event) && tidy->columns.roles[ROLE_ACTION] != NO_COLUMN &&
+        !has_peg_columns(tidy)) {
+        reading_add_field(tidy->reading, record, role_name(ROLE_EVENT),
+                          role_table_value(&tidy->columns, row, ROLE_ACTION));
     }
 }
 
@@ -282,15 +183,13 @@ static size_t origin_of(Tidy *tidy, const DataTableRow *row) {
 }
 
 static void read_problem(Tidy *tidy, const DataTableRow *row, Record *record) {
-    record->start = value_of(tidy, row, ROLE_START);
-    record->goal = value_of(tidy, row, ROLE_GOAL);
-    if (!number_parse_whole(value_of(tidy, row, ROLE_DISKS), &record->disks) || record->disks < 0) {
-        record->disks = 0;
-    }
+    record->start = role_table_value(&tidy->columns, row, ROLE_START);
+    record->goal = role_table_value(&tidy->columns, row, ROLE_GOAL);
     record->task = data_table_cell(row, tidy->frames[TRIAL_TASK]);
-    record->task = *record->task ? record->task : value_of(tidy, row, ROLE_TASK_SPEC);
+    record->task =
+        *record->task ? record->task : role_table_value(&tidy->columns, row, ROLE_TASK_SPEC);
     record->task_is_label = !*record->task;
-    record->task = *record->task ? record->task : value_of(tidy, row, ROLE_TASK);
+    record->task = *record->task ? record->task : role_table_value(&tidy->columns, row, ROLE_TASK);
 }
 
 static void drop_missing_fields(const Tidy *tidy, Record *record) {
@@ -306,75 +205,45 @@ static void drop_missing_fields(const Tidy *tidy, Record *record) {
     record->field_count = kept;
 }
 
-static Record read_row(Tidy *tidy, const DataTableRow *row, const char *subject) {
-    Reading *reading = tidy->reading;
-    Record record = {.line = row->line, .subject = subject, .number = NO_NUMBER, .time_ms = NAN};
+static Record read_row(Tidy *tidy, size_t index) {
+    const DataTableRow *row = &tidy->table->rows.items[index];
+    Record record = role_table_record(&tidy->columns, index);
     if (row->fault) {
-        record.unreadable = true;
         return record;
     }
-    const char *number = value_of(tidy, row, ROLE_MOVE);
-    if (*number && !reading_whole(reading, row->line, "move", number, &record.number)) {
-        record.number = NO_NUMBER;
-        record.unreadable = true;
-    }
+    drop_missing_fields(tidy, &record);
     read_problem(tidy, row, &record);
     read_action(tidy, row, &record);
-    Error error;
-    if (!time_parse(&tidy->times, value_of(tidy, row, ROLE_TIME), &record.time_ms, &error)) {
-        reading_fail(reading, row->line, &error);
-    }
-    record.simulated = read_boolean(tidy, row, tidy->roles[ROLE_SIMULATED]) ||
-                       read_boolean(tidy, row, tidy->frames[SUBJECT_SIMULATED]);
-    words_to_boolean(value_of(tidy, row, ROLE_ILLEGAL), &record.marked_illegal);
+    read_event(tidy, row, &record);
+    record.time_ms = role_table_time_ms(&tidy->columns, row);
+    bool simulated = false;
+    words_to_boolean(data_table_cell(row, tidy->frames[SUBJECT_SIMULATED]), &simulated);
+    record.simulated |= simulated;
     const char *design = data_table_cell(row, tidy->frames[DESIGN]);
     record.design =
         words_mean_missing(design, NULL) && strcmp(design, NO_DESIGN) != 0 ? NULL : design;
     record.origin = origin_of(tidy, row);
-    reading_add_fields(reading, &record, &tidy->further, row);
-    drop_missing_fields(tidy, &record);
-    for (size_t i = 0; i < record.field_count; i++) {
-        record.put_back |= strcmp(record.fields[i].name, FIELD_LOG_EVENT) == 0 &&
-                           strcmp(record.fields[i].value, step_kind_name(STEP_PUT_BACK)) == 0;
-    }
     return record;
 }
 
-/* A subject may have the initials NA, so only an empty cell is missing. Such a row most likely
- * belongs with the one above it, which is where it causes the fewest further problems. */
-static bool read_rows(Tidy *tidy) {
-    Reading *reading = tidy->reading;
-    const DataTable *table = tidy->table;
-    int column = tidy->roles[ROLE_SUBJECT];
-    const char **subjects = column == NO_COLUMN ? NULL : reading_fill_down(reading, table, column);
-    const char *subject = subjects ? "" : reading_default_subject(reading);
-    for (size_t r = 0; r < table->rows.count; r++) {
-        subject = subjects && subjects[r] ? subjects[r] : subject;
-        ARRAY_PUSH(reading->records, read_row(tidy, &table->rows.items[r], subject));
-        ARRAY_LAST(reading->records).unreadable |= subjects && !subjects[r];
-    }
-    if (tidy->times.lacked_unit) {
-        reading_problem(
-            reading, table->header_line,
-            "the times in column '%s' have no unit; say which with --time-unit ms or --time-unit s",
-            words_excerpt(table->names[tidy->roles[ROLE_TIME]]).text);
-    } else {
-        reading_report_times(reading, &tidy->times);
-    }
-    return trial_numbers_assign(reading, table, tidy->roles[ROLE_TRIAL]);
-}
-
 static void read_tidy(Reading *reading, const Content *content) {
-    Tidy tidy = {.reading = reading, .table = content->table};
-    bool *taken = ARENA_ARRAY(&reading->arena, bool, content->table->column_count);
-    if (claim_roles(&tidy, taken) && find_moves(&tidy)) {
-        keep_further_columns(&tidy, taken);
-        prepare_times(&tidy);
+    static const Tool NO_TOOL = {0};
+    Tidy tidy = {role_table_new(reading, content->table, &NO_TOOL), reading, content->table,
+                 .missing_mark = NULL};
+    if (role_table_claim(&tidy.columns, TIDY_ROLES) && find_moves(&tidy)) {
+        keep_further_columns(&tidy);
+        role_table_prepare_times(&tidy.columns);
         find_missing_mark(&tidy);
-        if (!read_rows(&tidy)) {
+        for (size_t r = 0; r < tidy.table->rows.count; r++) {
+            Record record = read_row(&tidy, r);
+            ARRAY_PUSH(reading->records, record);
+        }
+        role_table_finish_times(&tidy.columns);
+        if (!trial_numbers_assign(&tidy.columns, false)) {
             reading->records.count = 0;
         }
     }
+    role_table_free(&tidy.columns);
     string_map_free(&tidy.origins);
 }
 

@@ -1,6 +1,6 @@
 /* Tables that hold no moves. Naming the tool saves its user from looking for a flag. */
 #include "protocols/formats/format.h"
-#include "protocols/formats/tool_log.h"
+#include "protocols/reading/role_table.h"
 #include "protocols/table/number.h"
 
 #include <string.h>
@@ -17,18 +17,18 @@ static bool has_no_header(const DataTable *table) {
 
 void format_explain_unreplayable(const DataTable *table, Text *out) {
     text_add(out, "this cannot be replayed: ");
-    if (tool_log_has_columns(table, "sub trial startconf endconf")) {
+    if (table_has_columns(table, "sub trial startconf endconf")) {
         text_add(out, "it is PEBL's summary, with a row for each trial; the moves are in "
                       "toh-SUBJECT.csv or tol-SUBJECT.csv");
-    } else if (tool_log_has_columns(table, "trial_type trial_index")) {
+    } else if (table_has_columns(table, "trial_type trial_index")) {
         text_add(out, "it is jsPsych data without a trial of the tower-of-london plugin");
     } else if (has_no_header(table)) {
         text_add(out, "no row names the columns. If it is PsyToolkit's Hanoi log, that records "
                       "steps and times but no disks or pegs. If it does hold moves, add a header "
                       "such as subject,trial,from,to");
     } else {
-        text_add(out, "no columns say from which peg to which each move went. If some do, name "
-                      "them with --map from=COLUMN,to=COLUMN. The columns are: ");
+        text_add(out, "no columns give the moves or the boards. If some do, name them with --map "
+                      "from=COLUMN,to=COLUMN or --map board=COLUMN. The columns are: ");
         data_table_add_column_names(table, out);
     }
 }

@@ -1,10 +1,11 @@
 #include "protocols/formats/written_move.h"
 
-#include "protocols/reading/draft.h"
+#include "protocols/reading/pegs.h"
 #include "protocols/words.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 typedef struct {

@@ -145,12 +145,14 @@ static bool compare_plan(Import *import, Plan *plan, Store *store, ImportOutcome
                      "trials that are already stored keep their data set's name, source and "
                      "citation, unless --replace is given");
     }
-    bool planned = plan_designs(import, plan, store, outcome, error);
+    bool planned = plan_designs(import, plan, store, outcome, error) &&
+                   import_note_mismatches(import, store, error);
     import->plan_notes = *notes - notes_before;
     return planned && findings_check(&import->findings, error);
 }
 
 bool import_preview(Import *import, Store *store, ImportOutcome *outcome, Error *error) {
+    import_settle(import);
     if (!findings_check(&import->findings, error)) {
         return false;
     }
@@ -216,6 +218,7 @@ static bool write_plan(const Import *import, const Plan *plan, Store *store, Imp
 }
 
 bool import_store(Import *import, Store *store, ImportOutcome *outcome, Error *error) {
+    import_settle(import);
     if (!findings_check(&import->findings, error)) {
         return false;
     }

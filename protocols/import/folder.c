@@ -36,7 +36,8 @@ static int compare_entries(const struct dirent **first, const struct dirent **se
 static bool may_hold_data(const char *name) {
     const char *dot = strrchr(name, '.');
     return !dot ||
-           words_include("csv tsv tab txt dat log json jsonl ndjson xlsx xlsm xls ods", dot + 1);
+           words_include("csv tsv tab txt dat log json jsonl ndjson xlsx xlsm xls ods vtt srt",
+                         dot + 1);
 }
 
 static void add_folder(Import *import, const char *path, int depth, StringMap *visited);
@@ -97,7 +98,9 @@ void import_add_path(Import *import, const char *path) {
     }
     size_t earlier = import->files.count + import->findings.problem_count;
     StringMap visited = {0};
+    import->folder_length = strlen(path);
     add_folder(import, path, 0, &visited);
+    import->folder_length = 0;
     string_map_free(&visited);
     if (import->files.count + import->findings.problem_count == earlier) {
         findings_add(&import->findings, true, path, 0, "no file in this folder holds moves");

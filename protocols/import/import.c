@@ -1,16 +1,19 @@
 /* Takes a file from bytes to protocols: decodes it, finds its format, reads it and replays it. */
+#include "protocols/boards/positions.h"
 #include "protocols/formats/json_table.h"
+#include "protocols/import/paths.h"
 #include "protocols/import/session.h"
 #include "protocols/limits.h"
 #include "protocols/reading/draft.h"
+#include "protocols/reading/role_table.h"
 #include "protocols/table/decode.h"
 #include "protocols/words.h"
 
 #include <strings.h>
 
 /* The most particular comes first. */
-static const Format *const FORMATS[] = {&EXPERIMENT_FORMAT, &PEBL_FORMAT, &EXPFACTORY_FORMAT,
-                                        &JSPSYCH_FORMAT,    &TIDY_FORMAT, &TRANSCRIPT_FORMAT};
+static const Format *const FORMATS[] = {&PEBL_FORMAT,   &EXPFACTORY_FORMAT, &JSPSYCH_FORMAT,
+                                        &BOARDS_FORMAT, &TIDY_FORMAT,       &TRANSCRIPT_FORMAT};
 
 void import_add_format_names(Text *out) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
@@ -70,6 +73,7 @@ static void imported_file_free(ImportedFile *file) {
     ARRAY_FREE(file->columns);
     ARRAY_FREE(file->origins);
     ARRAY_FREE(file->sources);
+    ARRAY_FREE(file->segments);
     arena_free(&file->arena);
 }
 
@@ -117,15 +121,11 @@ typedef struct {
     Content content;
 } Arrival;
 
-static const char *stem_of(const Arrival *arrival, Arena *arena) {
-    const char *slash = strrchr(arrival->path, '/');
-    const char *name = slash ? slash + 1 : arrival->path;
-    const char *dot = strrchr(name, '.');
-    if (arrival->sheet || strcmp(name, "-") == 0) {
-        return arrival->sheet ? arrival->sheet : "stdin";
-    }
-    size_t length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
-    return decode_name(arena, arena_substring(arena, name, length));
+static void name_after_path(const Arrival *arrival, Reading *reading) {
+    PathSubject named = path_subject(arrival->path, arrival->import->folder_length,
+                                     reading->settings->options.subject_from, &reading->arena);
+    reading->stem = arrival->sheet ? arrival->sheet : named.name;
+    reading->stem_is_folder = !arrival->sheet && named.is_folder;
 }
 
 static void explain_container(Reading *reading, const Arrival *arrival, const Format *format) {
@@ -177,8 +177,11 @@ static void assemble(Reading *reading) {
     }
     Drafts drafts = drafts_gather(reading);
     drafts_settle_times(reading, &drafts);
-    if (drafts_settle_pegs(reading, &drafts)) {
-        drafts_replay(reading, &drafts);
+    if (drafts_settle_positions(reading, &drafts)) {
+        drafts_find_tasks(reading, &drafts);
+        if (drafts_settle_pegs(reading, &drafts)) {
+            drafts_replay(reading, &drafts);
+        }
     }
     ARRAY_FREE(drafts);
 }
@@ -198,10 +201,14 @@ static void read_as(Arrival *arrival, const Format *format) {
     }
     ARRAY_PUSH(file.origins, (Origin){"", "", ""});
     Reading reading = {&import->settings, &import->findings, &file, .timing = TIMING_INTERVAL};
-    reading.stem = stem_of(arrival, &reading.arena);
+    name_after_path(arrival, &reading);
     size_t earlier_problems = import->findings.problem_count;
     explain_container(&reading, arrival, format);
-    format->read(&reading, &arrival->content);
+    Content content = arrival->content;
+    DataTable table =
+        format->reads_tables ? table_without_practice(&reading, content.table) : (DataTable){0};
+    content.table = &table;
+    format->read(&reading, &content);
     if (reading.records.count > 0) {
         assemble(&reading);
     } else if (import->findings.problem_count == earlier_problems) {
@@ -212,6 +219,7 @@ static void read_as(Arrival *arrival, const Format *format) {
     } else {
         imported_file_free(&file);
     }
+    ARRAY_FREE(table.rows);
     reading_free(&reading);
 }
 
@@ -298,6 +306,7 @@ void import_read(Import *import, const char *path, const char *bytes, size_t len
     Arrival arrival = {import, path, .sha256 = sha256_of(bytes, length),
                        .found_in_folder = found_in_folder};
     import->plan_notes = 0;
+    import->is_settled = false;
     if (decode_is_zip(bytes, length)) {
         read_sheet(&arrival, bytes, length, NULL);
     } else {

@@ -17,8 +17,9 @@ typedef struct {
 /* By subject, then trial. */
 typedef ARRAY(Draft) Drafts;
 
-/* Groups and orders the reading's records, numbers them from 1 and finds each trial's task. */
+/* Groups and orders the reading's records, and numbers them from 1. */
 Drafts drafts_gather(Reading *reading);
+void drafts_find_tasks(Reading *reading, const Drafts *drafts);
 
 /* Turns each record's time into the time since the previous row, and warns of odd ones. */
 void drafts_settle_times(Reading *reading, const Drafts *drafts);
@@ -26,8 +27,18 @@ void drafts_settle_times(Reading *reading, const Drafts *drafts);
 /* Rewrites pegs, in moves and in states, as the task names them. Fails if that is ambiguous. */
 bool drafts_settle_pegs(Reading *reading, const Drafts *drafts);
 
-/* Whether a word such as "left" or "source" can name a peg. */
-bool pegs_is_word(const char *word);
+/* How many problems had to be assumed, and the like, for the notes at the end of a file. */
+typedef struct {
+    size_t assumed, solved_assumed;
+    bool lacks_problem;
+} ProblemTally;
+
+/* Finds a draft's start and goal: its own, or the user's, or the usual ones for its size. */
+bool draft_find_problem(Reading *reading, const Draft *draft, ProblemTally *tally, State *start,
+                        State *goal, bool *goal_is_assumed);
+
+/* How to name another task, if this one was a guess; else empty. */
+const char *draft_task_advice(const Draft *draft);
 
 /* Replays the drafts into the file's protocols. */
 void drafts_replay(Reading *reading, const Drafts *drafts);

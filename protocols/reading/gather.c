@@ -12,7 +12,8 @@ static int compare_ints(int first, int second) {
 
 static int compare_trials(const Record *first, const Record *second) {
     int order = strcmp(first->subject, second->subject);
-    return order ? order : compare_ints(first->trial, second->trial);
+    order = order ? order : compare_ints(first->trial, second->trial);
+    return order ? order : compare_ints(first->attempt, second->attempt);
 }
 
 /* Records lie in one array, so their addresses keep the file's order. */
@@ -48,6 +49,27 @@ static void order_by_number(Draft *draft) {
         draft->records[i] = placed[i].record;
     }
     free(placed);
+}
+
+/* Tools count on, count back or start again after an undo or a restart. Then only the order of
+ * the file can be trusted. */
+static void drop_unsound_numbers(Draft *draft) {
+    bool steps_back = false;
+    bool counts_on = true;
+    int previous = NO_NUMBER;
+    for (size_t i = 0; i < draft->count; i++) {
+        const Record *record = draft->records[i];
+        bool is_inner_restart = record->event == ROW_RESTART && i + 1 < draft->count;
+        steps_back |= row_event_changes_board(record->event);
+        if (record_has_move(record) || record->event == ROW_UNDO || record->event == ROW_REDO) {
+            counts_on &= record->number > previous && record_has_move(record);
+            previous = record->number;
+        }
+        counts_on &= !is_inner_restart;
+    }
+    for (size_t i = 0; steps_back && !counts_on && i < draft->count; i++) {
+        draft->records[i]->number = NO_NUMBER;
+    }
 }
 
 static void report_gap(Reading *reading, Draft *draft, const Record *record, int expected) {
@@ -155,6 +177,13 @@ static void find_task(Reading *reading, Draft *draft, TaskNotes *noted) {
     }
 }
 
+void drafts_find_tasks(Reading *reading, const Drafts *drafts) {
+    TaskNotes noted = {0};
+    for (size_t d = 0; d < drafts->count; d++) {
+        find_task(reading, &drafts->items[d], &noted);
+    }
+}
+
 Drafts drafts_gather(Reading *reading) {
     size_t count = reading->records.count;
     Record **records = ARENA_ARRAY(&reading->arena, Record *, count);
@@ -163,16 +192,15 @@ Drafts drafts_gather(Reading *reading) {
     }
     qsort(records, count, sizeof *records, compare_records);
     Drafts drafts = {0};
-    TaskNotes noted = {0};
     int last_number = NO_NUMBER;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && compare_trials(records[first], records[end]) == 0) {
             end++;
         }
         Draft draft = {.records = records + first, .count = end - first};
+        drop_unsound_numbers(&draft);
         order_by_number(&draft);
         last_number = renumber(reading, &draft, last_number);
-        find_task(reading, &draft, &noted);
         ARRAY_PUSH(drafts, draft);
     }
     return drafts;

@@ -16,6 +16,26 @@ typedef struct {
     const char *design; /* as in the column FRAME_DESIGN; null if no row of the trial has one */
 } TrialSource;
 
+enum { MOST_PILES = 8 };
+
+/* What a log's boards show of the pegs of a Tower of London, which few tools record. */
+typedef struct {
+    int peg_count; /* 0 unless the task rests on this */
+    int highest[MOST_PILES];
+    int most_balls;
+} PegEvidence;
+
+/* An utterance from a file of speech, until it has found its place among the moves. */
+typedef struct {
+    int line;
+    const char *subject;
+    int trial, move;         /* negative if the file does not say */
+    double start_ms, end_ms; /* as in the file; NAN if unknown */
+    double origin_ms;        /* when the trial's problem appeared, if the file says; else NAN */
+    bool is_on_clock;
+    const char *words, *codes;
+} Segment;
+
 /* A file, or one sheet of a workbook, as it was understood. */
 typedef struct {
     const char *path, *format;
@@ -25,6 +45,9 @@ typedef struct {
     ARRAY(Origin) origins;
     ARRAY(Protocol) protocols;
     ARRAY(TrialSource) sources; /* one for each trial of each protocol, in order */
+    ARRAY(Segment) segments;
+    PegEvidence pegs;
+    const char *subject_of_path; /* null unless rows without a subject were given this one */
     Arena arena;
 } ImportedFile;
 

@@ -6,17 +6,18 @@
 
 /* Each is a flag of `subtower import`, which docs/importing.md explains. All are optional. */
 typedef struct {
-    const char *format, *task, *start, *goal, *pegs;
+    const char *format, *task, *start, *goal, *pegs, *boards;
     int disks;
     const char *time_unit, *times, *illegal;
     const char *const *maps; /* each "ROLE=COLUMN[,ROLE=COLUMN]..." */
     size_t map_count;
     DataTableOptions table;
-    const char *subject, *prefix;
+    const char *subject, *subject_from, *prefix;
     int trial_offset;
+    const char *speech_offset;
     const char *name, *source, *citation;
     const char *design; /* a path */
-    bool simulated, replace;
+    bool keep_practice, simulated, replace;
 } ImportOptions;
 
 #endif

@@ -1,22 +1,11 @@
-/* Works out how a file names its pegs. One scheme holds for the whole file: the one that explains
- * most of its cells, so that a slip of the finger stays an error. */
+#include "protocols/reading/pegs.h"
+
 #include "protocols/reading/draft.h"
 #include "protocols/table/number.h"
 #include "protocols/words.h"
 
 #include <ctype.h>
 #include <strings.h>
-
-typedef enum {
-    SCHEME_OWN, /* the task's */
-    SCHEME_NUMBERS,
-    SCHEME_WORDS,
-    SCHEME_LMR,
-    SCHEME_LCR,
-    SCHEME_SAD,
-    SCHEME_COUNT,
-    SCHEME_USER
-} Scheme;
 
 /* The named schemes are for three pegs. */
 static const struct {
@@ -32,12 +21,6 @@ static const struct {
     [SCHEME_LCR] = {"L, C and R are A, B and C", {"l", "c", "r"}},
     [SCHEME_SAD] = {"S, A and D are A, B and C", {"s", "a", "d"}},
 };
-
-typedef struct {
-    Reading *reading;
-    Scheme scheme;
-    int first_number;
-} Naming;
 
 bool pegs_is_word(const char *word) {
     const char *const *names = SCHEMES[SCHEME_WORDS].names;
@@ -57,7 +40,7 @@ static const char *without_noun(const char *name) {
     return name;
 }
 
-static int find_place(const Naming *naming, const Task *task, const char *name) {
+int peg_naming_find(const PegNaming *naming, const Task *task, const char *name) {
     int place_count = task_info(task)->place_count;
     const ImportSettings *settings = naming->reading->settings;
     for (int i = 0; naming->scheme == SCHEME_USER && i < (int)settings->pegs.count; i++) {
@@ -83,13 +66,6 @@ static int find_place(const Naming *naming, const Task *task, const char *name) 
     return NO_PLACE;
 }
 
-typedef struct {
-    size_t explained[SCHEME_COUNT];
-    bool has_first_peg[SCHEME_COUNT];
-    size_t zeros, highest; /* how often 0 occurs, and the number of the last peg from 1 */
-    int line;              /* of the first number */
-} PegSurvey;
-
 static void count_number(PegSurvey *survey, const Task *task, int number, int line) {
     survey->zeros += number == 0;
     survey->highest += number == task_info(task)->place_count;
@@ -100,68 +76,69 @@ static bool is_in_digits(const Task *task, const char *state) {
     return is_given(state) && task_info(task)->lettered && !state[strspn(state, "0123456789")];
 }
 
-static void survey_record(PegSurvey *survey, Reading *reading, const Task *task,
-                          const Record *record) {
-    const char *pegs[] = {record->from, record->to};
-    const char *states[] = {record->start, record->goal};
-    for (size_t i = 0; i < 2; i++) {
-        for (const char *digit = states[i]; digit && *digit && is_in_digits(task, digit); digit++) {
-            count_number(survey, task, *digit - '0', record->line);
-            if (digit - states[i] > TASK_MAX_OBJECTS) {
-                break;
-            }
-        }
-        int number = 0;
-        if (is_given(pegs[i]) && number_parse_whole(without_noun(pegs[i]), &number)) {
-            count_number(survey, task, number, record->line);
-            survey->explained[SCHEME_NUMBERS]++;
-        }
-        for (Scheme scheme = 0; is_given(pegs[i]) && scheme < SCHEME_COUNT; scheme++) {
-            int place = scheme == SCHEME_NUMBERS
-                            ? NO_PLACE
-                            : find_place(&(Naming){reading, scheme, 0}, task, pegs[i]);
-            survey->explained[scheme] += place != NO_PLACE;
-            survey->has_first_peg[scheme] |= place == 0;
-        }
+void peg_survey_add(PegSurvey *survey, Reading *reading, const Task *task, const char *name,
+                    int line) {
+    int number = 0;
+    if (is_given(name) && number_parse_whole(without_noun(name), &number)) {
+        count_number(survey, task, number, line);
+        survey->explained[SCHEME_NUMBERS]++;
+    }
+    for (PegScheme scheme = 0; is_given(name) && scheme < SCHEME_COUNT; scheme++) {
+        int place = scheme == SCHEME_NUMBERS
+                        ? NO_PLACE
+                        : peg_naming_find(&(PegNaming){reading, scheme, 0}, task, name);
+        survey->explained[scheme] += place != NO_PLACE;
+        survey->has_first_peg[scheme] |= place == 0;
     }
 }
 
-static bool choose_naming(Reading *reading, const Drafts *drafts, Naming *naming) {
-    PegSurvey survey = {0};
-    for (size_t d = 0; d < drafts->count; d++) {
-        const Draft *draft = &drafts->items[d];
-        for (size_t i = 0; draft->task && i < draft->count; i++) {
-            survey_record(&survey, reading, draft->task, draft->records[i]);
+static void survey_record(PegSurvey *survey, Reading *reading, const Task *task,
+                          const Record *record) {
+    const char *states[] = {record->start, record->goal};
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
+        for (size_t d = 0; is_in_digits(task, states[i]) && states[i][d] && d <= TASK_MAX_OBJECTS;
+             d++) {
+            count_number(survey, task, states[i][d] - '0', record->line);
         }
     }
-    for (Scheme scheme = 0; scheme < SCHEME_COUNT; scheme++) {
+    peg_survey_add(survey, reading, task, record->from, record->line);
+    peg_survey_add(survey, reading, task, record->to, record->line);
+}
+
+bool peg_naming_choose(Reading *reading, const PegSurvey *survey, PegNaming *naming) {
+    *naming = (PegNaming){reading, reading->settings->pegs.count ? SCHEME_USER : SCHEME_OWN, 0};
+    if (naming->scheme == SCHEME_USER) {
+        reading_explain(reading, "pegs: %s, in order from A", reading->settings->options.pegs);
+        return true;
+    }
+    for (PegScheme scheme = 0; scheme < SCHEME_COUNT; scheme++) {
         bool is_initials = scheme > SCHEME_WORDS;
-        if (survey.explained[scheme] > survey.explained[naming->scheme] &&
-            (!is_initials || survey.has_first_peg[scheme])) {
+        if (survey->explained[scheme] > survey->explained[naming->scheme] &&
+            (!is_initials || survey->has_first_peg[scheme])) {
             naming->scheme = scheme;
         }
     }
-    naming->first_number = survey.zeros > 0 ? 0 : 1;
+    naming->first_number = survey->zeros > 0 ? 0 : 1;
     if (naming->scheme != SCHEME_NUMBERS) {
         reading_explain(reading, "pegs: %s", SCHEMES[naming->scheme].description);
         return true;
     }
-    if ((survey.zeros > 0) == (survey.highest > 0)) {
-        return reading_problem(reading, survey.line,
+    if ((survey->zeros > 0) == (survey->highest > 0)) {
+        return reading_problem(reading, survey->line,
                                "the pegs could count from 0 or from 1, since %s; name them in "
                                "order with --pegs 0,1,2 or --pegs 1,2,3",
-                               survey.zeros ? "both 0 and the highest number occur"
-                                            : "neither 0 nor the highest number occurs");
+                               survey->zeros ? "both 0 and the highest number occur"
+                                             : "neither 0 nor the highest number occurs");
     }
     reading_explain(reading, "pegs: numbered from %d, which is A", naming->first_number);
     return true;
 }
 
-static const char *translate_peg(const Naming *naming, const Task *task, Record *record,
+static const char *translate_peg(const PegNaming *naming, const Task *task, Record *record,
                                  const char *name) {
-    int place = is_given(name) ? find_place(naming, task, name) : NO_PLACE;
+    int place = is_given(name) ? peg_naming_find(naming, task, name) : NO_PLACE;
     if (place == NO_PLACE && is_given(name) && naming->scheme != SCHEME_USER) {
-        place = find_place(&(Naming){naming->reading, SCHEME_WORDS, 0}, task, name);
+        place = peg_naming_find(&(PegNaming){naming->reading, SCHEME_WORDS, 0}, task, name);
     }
     if (place == NO_PLACE && is_given(name) && naming->scheme != SCHEME_OWN) {
         record->unreadable = !reading_problem(
@@ -174,19 +151,19 @@ static const char *translate_peg(const Naming *naming, const Task *task, Record 
 
 /* A state has a peg for each disk, or is one peg's name if the number of disks is given. It is
  * left as it is unless all of it follows the scheme. */
-static const char *translate_state(const Naming *naming, const Task *task, const char *state) {
+static const char *translate_state(const PegNaming *naming, const Task *task, const char *state) {
     const TaskInfo *info = task_info(task);
     if (!is_given(state) || !info->lettered || naming->scheme == SCHEME_OWN ||
         strlen(state) > TASK_MAX_OBJECTS) {
         return state;
     }
-    int whole = isdigit((unsigned char)*state) ? NO_PLACE : find_place(naming, task, state);
+    int whole = isdigit((unsigned char)*state) ? NO_PLACE : peg_naming_find(naming, task, state);
     if (whole != NO_PLACE) {
         return info->places[whole].name;
     }
     char letters[TASK_MAX_OBJECTS + 1] = {0};
     for (size_t i = 0; state[i]; i++) {
-        int place = find_place(naming, task, (char[]){state[i], '\0'});
+        int place = peg_naming_find(naming, task, (char[]){state[i], '\0'});
         if (place == NO_PLACE) {
             return state;
         }
@@ -199,10 +176,15 @@ bool drafts_settle_pegs(Reading *reading, const Drafts *drafts) {
     if (reading->pegs_are_letters) {
         return true;
     }
-    Naming naming = {reading, reading->settings->pegs.count ? SCHEME_USER : SCHEME_OWN, 0};
-    if (naming.scheme == SCHEME_USER) {
-        reading_explain(reading, "pegs: %s, in order from A", reading->settings->options.pegs);
-    } else if (!choose_naming(reading, drafts, &naming)) {
+    PegSurvey survey = {0};
+    for (size_t d = 0; d < drafts->count; d++) {
+        const Draft *draft = &drafts->items[d];
+        for (size_t i = 0; draft->task && i < draft->count; i++) {
+            survey_record(&survey, reading, draft->task, draft->records[i]);
+        }
+    }
+    PegNaming naming;
+    if (!peg_naming_choose(reading, &survey, &naming)) {
         return false;
     }
     for (size_t d = 0; d < drafts->count; d++) {

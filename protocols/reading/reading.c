@@ -6,6 +6,26 @@
 
 #include <string.h>
 
+RowEvent row_event_named(const char *word) {
+    static const char *const KEYS[] = {
+        [ROW_START] = "start trialstart starttrial problemstart begin init initial",
+        [ROW_UNDO] = "undo undomove undone takeback",
+        [ROW_REDO] = "redo redomove",
+        [ROW_RESTART] =
+            "restart reset restarted retry startover resetboard restarttrial resettrial",
+        [ROW_TIME_OUT] = "timeout timedout timeup timesup timelimit",
+        [ROW_PUT_BACK] = "putback",
+        [ROW_ILLEGAL] = "illegal invalid illegalmove invalidmove rejected",
+    };
+    Key key = words_key(word);
+    for (RowEvent event = ROW_START; *key.text && event <= ROW_ILLEGAL; event++) {
+        if (words_include(KEYS[event], key.text)) {
+            return event;
+        }
+    }
+    return ROW_PLAIN;
+}
+
 void reading_free(Reading *reading) {
     ARRAY_FREE(reading->records);
     string_map_free(&reading->column_names);
@@ -44,10 +64,12 @@ const char *reading_default_subject(Reading *reading) {
     if (reading->settings->options.subject) {
         return reading->settings->options.subject;
     }
-    if (!reading->noted_stem) {
-        reading->noted_stem = true;
-        reading_note(reading, "no subject is named, so the name of the file or sheet was taken; "
-                              "--subject or --map subject=COLUMN gives another");
+    if (!reading->file->subject_of_path) {
+        reading->file->subject_of_path = arena_string(&reading->file->arena, reading->stem);
+        reading_note(reading,
+                     "no subject is named, so the name of the %s was taken; --subject, "
+                     "--subject-from or --map subject=COLUMN gives another",
+                     reading->stem_is_folder ? "folder" : "file or sheet");
     }
     return reading->stem;
 }
@@ -200,6 +222,42 @@ void reading_report_times(Reading *reading, const TimeCells *times) {
         reading_note(reading, "%zu time%s of -1, -99 or the like %s read as missing",
                      times->missing_codes, plural_ending(times->missing_codes),
                      times->missing_codes == 1 ? "was" : "were");
+    }
+    if (times->negative > 1 && times->negative > times->read) {
+        reading_problem(reading, 0,
+                        "most times are negative; name another column with --map "
+                        "time=COLUMN, or do without them with --map time=");
+    } else if (times->negative > 0) {
+        reading_note(reading, "%zu negative time%s read as missing", times->negative,
+                     times->negative == 1 ? " was" : "s were");
+    }
+    reading->times_have_colons = times->read > 0 && times->with_colon == times->read;
+    if (!reading->timing_is_certain && times_are_of_clock(times)) {
+        reading_note(reading, "the times were read off a running clock, so a trial's first is "
+                              "unknown unless a row marks its start; --times says otherwise");
+        reading->timing = TIMING_CLOCK;
+        reading->timing_is_certain = true;
+    }
+}
+
+bool reading_check_roles(Reading *reading, RoleSet roles) {
+    bool honoured = true;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (is_given(reading->settings->mapped[role]) && !(roles & ROLE_BIT(role))) {
+            honoured = reading_problem(
+                reading, 0,
+                "this was read in the format '%s', which has no use for --map %s=; leave "
+                "that out, or name another --format",
+                reading->file->format, role_label(role));
+        }
+    }
+    return honoured;
+}
+
+void reading_weigh_flag(Reading *reading, FlagUse *use, bool agrees, int line) {
+    if (!agrees && !use->overruled_in) {
+        use->overruled_in = arena_string(&reading->settings->arena, reading->file->path);
+        use->line = line;
     }
 }
 

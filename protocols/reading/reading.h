@@ -9,13 +9,33 @@
 
 enum { NO_NUMBER = -1 };
 
+/* What a row says happened, apart from a move. */
+typedef enum {
+    ROW_PLAIN,
+    ROW_START, /* the problem appeared */
+    ROW_UNDO,
+    ROW_REDO,
+    ROW_RESTART,
+    ROW_TIME_OUT,
+    ROW_PUT_BACK, /* though the pegs may not be known */
+    ROW_ILLEGAL,
+} RowEvent;
+
+/* Reads a word such as "Undo" or "time_out". */
+RowEvent row_event_named(const char *word);
+
+static inline bool row_event_changes_board(RowEvent event) {
+    return event == ROW_UNDO || event == ROW_REDO || event == ROW_RESTART;
+}
+
 /* Strings are borrowed for as long as the reading lasts. One that is not given is null or empty.
  * Any one record of a trial may give its task, start, goal, disks and design. */
 typedef struct {
     int line;
     int trial;
-    int number; /* as in the file, or NO_NUMBER */
-    int disks;  /* the size of the usual problem, for want of a start and a goal; or 0 */
+    int attempt; /* tells apart trials of one number, which are then numbered on */
+    int number;  /* as in the file, or NO_NUMBER */
+    int disks;   /* the size of the usual problem, for want of a start and a goal; or 0 */
     const char *subject, *task, *start, *goal, *design;
     const char *disk, *from, *to; /* pegs as the file names them; none in a remark */
     double time_ms;               /* counted as the reading's `timing` says; NAN if unknown */
@@ -25,7 +45,7 @@ typedef struct {
     bool simulated;
     bool task_is_label; /* `task` may be the study's own word for something else */
     bool marked_illegal;
-    bool put_back;   /* though the pegs are not known */
+    RowEvent event;
     bool unreadable; /* a problem has been reported, and the board after this is unknown */
 } Record;
 
@@ -33,15 +53,21 @@ typedef struct {
     ImportSettings *settings;
     Findings *findings;
     ImportedFile *file;
-    const char *stem; /* the file's name, or the sheet's, for want of a subject */
+    const char *stem; /* from the file's path, or the sheet's name, for want of a subject */
+    bool stem_is_folder;
 
     ARRAY(Record) records;
     const char *assumed_task; /* what the format implies if the user names none; may be null */
     Timing timing;
     bool timing_is_certain;
-    bool pegs_are_letters; /* the reader has already translated them */
+    bool timing_is_vague;    /* the column's name does not say that it holds intervals */
+    bool timing_is_standard; /* its name is time_ms, which does */
+    bool times_have_colons;
+    bool pegs_are_letters;  /* the reader has already translated them */
+    bool has_weighed_flags; /* it has held --start and --goal against the trials' own */
+    bool numbers_are_names; /* the trials' numbers are those of their problems */
+    bool names_balls;       /* the states are piles of balls, whatever they look like */
 
-    bool noted_stem;
     StringMap column_names;
     Arena arena;
 } Reading;
@@ -88,8 +114,15 @@ int reading_find_role(Reading *reading, const DataTable *table, Role role, const
  * to say "as above", they are filled in. A cell that is just missing is reported and is null. */
 const char **reading_fill_down(Reading *reading, const DataTable *table, int column);
 
-/* Reports what the cells of times left open or had to assume. */
+/* Reports what the cells of times left open or had to assume, and settles the timing if they can
+ * only be from a clock. */
 void reading_report_times(Reading *reading, const TimeCells *times);
+
+/* Refuses each --map of a role that the format has no use for. */
+bool reading_check_roles(Reading *reading, RoleSet roles);
+
+/* Records that a trial has a start or a goal of its own, which the flag may agree with. */
+void reading_weigh_flag(Reading *reading, FlagUse *use, bool agrees, int line);
 
 /* Reads a count that is not negative, or reports that the cell holds none. */
 bool reading_whole(Reading *reading, int line, const char *what, const char *cell, int *value);

@@ -13,8 +13,8 @@ enum { MOST_ILLEGAL_LISTED = 5 };
 
 typedef struct {
     size_t actions, attempts, wrongly_marked, numbered_remarks;
-    size_t assumed_problems, solved_assumed;
-    bool lacks_problem;
+    size_t undone, numbered_on;
+    ProblemTally problems;
 } Tally;
 
 typedef struct {
@@ -23,112 +23,11 @@ typedef struct {
     Tally *tally;
     Protocol *protocol;
     Trial *trial;
-    bool board_is_known, is_numbered;
+    bool board_is_known, is_numbered, may_undo;
     const Record *last_move, *first_illegal;
     size_t illegal_count;
+    ARRAY(State) earlier, undone; /* the boards to which an undo and a redo lead */
 } Referee;
-
-/* ---- The problem ---- */
-
-static const char *task_advice(const Draft *draft) {
-    bool is_london = strcmp(task_info(draft->task)->name, "london") == 0;
-    if (!draft->task_is_assumed || !is_london) {
-        return "";
-    }
-    return " (for other pegs give --task london:capacities=3-3-3 or the like, and for the Tower of "
-           "Hanoi --task classic)";
-}
-
-/* With a number of disks, a single peg stands for a tower on it. */
-static bool parse_position(const Draft *draft, const char *text, int disks, const State *start,
-                           State *state, Error *error) {
-    char tower[TASK_MAX_OBJECTS + 1] = {0};
-    if (disks > 1 && disks <= TASK_MAX_OBJECTS && strlen(text) == 1) {
-        text = memset(tower, *text, (size_t)disks);
-    }
-    return start ? task_parse_goal(draft->task, text, start, state, error)
-                 : task_parse_state(draft->task, text, state, error);
-}
-
-typedef enum { POSITION_ABSENT, POSITION_FOUND, POSITION_WRONG } PositionSearch;
-
-/* Finds the goal if `start` is given, and else the start. Every row that has one must agree. */
-static PositionSearch find_position(Reading *reading, const Draft *draft, int disks,
-                                    const State *start, State *state) {
-    const ImportOptions *options = &reading->settings->options;
-    const char *first_text = NULL;
-    int first_line = 0;
-    Error error;
-    for (size_t i = 0; i < draft->count; i++) {
-        const Record *record = draft->records[i];
-        const char *text = start ? record->goal : record->start;
-        State other;
-        if (!is_given(text) || (first_text && strcmp(text, first_text) == 0)) {
-            continue;
-        }
-        if (!parse_position(draft, text, disks, start, first_text ? &other : state, &error)) {
-            reading_problem(reading, record->line, "%s%s", error.message, task_advice(draft));
-            return POSITION_WRONG;
-        }
-        if (first_text && !state_equal(&other, state)) {
-            reading_problem(reading, record->line,
-                            "the %s is '%s' here but '%s' on line %d, in the same trial",
-                            start ? "goal" : "start", words_excerpt(text).text,
-                            words_excerpt(first_text).text, first_line);
-            return POSITION_WRONG;
-        }
-        first_line = first_text ? first_line : record->line;
-        first_text = first_text ? first_text : text;
-    }
-    const char *flag = start ? options->goal : options->start;
-    if (!first_text && flag && !parse_position(draft, flag, disks, start, state, &error)) {
-        reading_problem(reading, 0, "--%s: %s", start ? "goal" : "start", error.message);
-        return POSITION_WRONG;
-    }
-    return first_text || flag ? POSITION_FOUND : POSITION_ABSENT;
-}
-
-static bool report_no_problem(Reading *reading, const Draft *draft, Tally *tally,
-                              const char *what) {
-    if (!tally->lacks_problem) {
-        reading_problem(
-            reading, draft->records[0]->line,
-            "this trial has no %s; give --disks N for a tower that goes from A to C, or "
-            "--start and --goal, or name the column with --map %s=COLUMN",
-            what, what);
-    }
-    tally->lacks_problem = true;
-    return false;
-}
-
-static bool find_problem(Reading *reading, const Draft *draft, Tally *tally, State *start,
-                         State *goal, bool *goal_is_assumed) {
-    int line = draft->records[0]->line;
-    int disks = 0;
-    for (size_t i = 0; i < draft->count && disks == 0; i++) {
-        disks = draft->records[i]->disks;
-    }
-    disks = disks ? disks : reading->settings->options.disks;
-    State usual_start;
-    State usual_goal;
-    Error error;
-    bool has_usual =
-        disks && task_default_problem(draft->task, disks, &usual_start, &usual_goal, &error);
-
-    PositionSearch search = find_position(reading, draft, disks, NULL, start);
-    if (search == POSITION_ABSENT && !has_usual) {
-        return disks ? reading_fail(reading, line, &error)
-                     : report_no_problem(reading, draft, tally, "start");
-    }
-    *start = search == POSITION_ABSENT ? usual_start : *start;
-    search = search == POSITION_WRONG ? search : find_position(reading, draft, disks, start, goal);
-    *goal_is_assumed = search == POSITION_ABSENT;
-    if (*goal_is_assumed && !(has_usual && usual_goal.object_count == start->object_count)) {
-        return report_no_problem(reading, draft, tally, "goal");
-    }
-    *goal = *goal_is_assumed ? usual_goal : *goal;
-    return search != POSITION_WRONG;
-}
 
 /* ---- The steps ---- */
 
@@ -193,9 +92,9 @@ static void report_illegal(Referee *referee, const Record *record, const Move *m
         text_add(&picture, "If the subject really tried this, --illegal attempt keeps it.\n");
     }
     Findings *findings = referee->reading->findings;
-    Finding *finding = findings_add(findings, true, referee->reading->file->path, record->line,
-                                    "illegal move %s: %s%s", text_string(&what), rule,
-                                    referee->first_illegal ? "" : task_advice(referee->draft));
+    Finding *finding = findings_add(
+        findings, true, referee->reading->file->path, record->line, "illegal move %s: %s%s",
+        text_string(&what), rule, referee->first_illegal ? "" : draft_task_advice(referee->draft));
     if (finding) {
         finding->picture = arena_string(&findings->arena, picture.bytes);
     }
@@ -247,10 +146,23 @@ static bool judge(Referee *referee, const Record *record, Step *step) {
     return true;
 }
 
+static void add_step(Referee *referee, const Record *record, Step *step) {
+    step->number = record->number == NO_NUMBER ? 0 : record->number;
+    step->row_ms = record->time_ms;
+    referee->tally->numbered_remarks +=
+        step->kind == STEP_REMARK && step->number > 0 && record->event == ROW_PLAIN;
+    if (step->kind == STEP_MOVE) {
+        referee->last_move = record;
+        step->number = referee->is_numbered ? step->number : (int)referee->trial->moves.count + 1;
+    }
+    for (size_t i = 0; i < record->field_count; i++) {
+        step_add_field(referee->protocol, step, record->fields[i].name, record->fields[i].value);
+    }
+    trial_add_step(referee->trial, step, NULL);
+}
+
 static void replay_record(Referee *referee, const Record *record) {
-    Step step = {.kind = record->put_back ? STEP_PUT_BACK : STEP_REMARK,
-                 .number = record->number == NO_NUMBER ? 0 : record->number,
-                 .row_ms = record->time_ms};
+    Step step = {.kind = record->event == ROW_PUT_BACK ? STEP_PUT_BACK : STEP_REMARK};
     if (record->unreadable ||
         (record_has_move(record) && !parse_move(referee, record, &step.move))) {
         referee->board_is_known = false;
@@ -258,16 +170,14 @@ static void replay_record(Referee *referee, const Record *record) {
     if (!referee->board_is_known || (record_has_move(record) && !judge(referee, record, &step))) {
         return;
     }
-    referee->tally->numbered_remarks += step.kind == STEP_REMARK && step.number > 0;
-    if (step.kind == STEP_MOVE) {
-        referee->last_move = record;
-        step.number = referee->is_numbered ? step.number : (int)referee->trial->moves.count + 1;
+    if (step.kind == STEP_MOVE && referee->may_undo) {
+        ARRAY_PUSH(referee->earlier, referee->trial->end);
+        referee->undone.count = 0;
     }
-    for (size_t i = 0; i < record->field_count; i++) {
-        step_add_field(referee->protocol, &step, record->fields[i].name, record->fields[i].value);
-    }
-    trial_add_step(referee->trial, &step, NULL);
+    add_step(referee, record, &step);
 }
+
+/* ---- The trials ---- */
 
 static const char *find_design(Reading *reading, const Draft *draft) {
     for (size_t i = 0; i < draft->count; i++) {
@@ -278,31 +188,108 @@ static const char *find_design(Reading *reading, const Draft *draft) {
     return NULL;
 }
 
+/* A trial that finds its number taken, as after a restart, gets the next one. */
+static bool begin_trial(Referee *referee, int line, State start, State goal) {
+    Reading *reading = referee->reading;
+    const Record *first = referee->draft->records[0];
+    Protocol *protocol = referee->protocol;
+    int64_t logged = (int64_t)first->trial + reading->settings->options.trial_offset;
+    int64_t next =
+        protocol->trials.count ? (int64_t)ARRAY_LAST(protocol->trials).number + 1 : logged;
+    int64_t number = next > logged ? next : logged;
+    if (number > INT_MAX) {
+        return reading_problem(reading, line, "--trial-offset makes this trial's number too large");
+    }
+    referee->tally->numbered_on += number != logged;
+    referee->trial = protocol_add_trial(protocol, (int)number, referee->draft->task, &start, &goal);
+    ARRAY_PUSH(reading->file->sources,
+               (TrialSource){line, first->origin, find_design(reading, referee->draft)});
+    return true;
+}
+
+static bool goes_on_after(const Draft *draft, size_t index) {
+    for (size_t i = index + 1; i < draft->count; i++) {
+        if (record_has_move(draft->records[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Tools log an undo with the pegs of the move that it takes back, with its own, or with none. */
+static bool check_undone_pegs(Referee *referee, const Record *record, const Move *move) {
+    const Task *task = referee->trial->task;
+    int from = is_given(record->from) ? task_find_place(task, record->from) : NO_PLACE;
+    int to = is_given(record->to) ? task_find_place(task, record->to) : NO_PLACE;
+    MovePart part = move->parts[0];
+    return from == NO_PLACE || to == NO_PLACE || (from == part.from && to == part.to) ||
+           (from == part.to && to == part.from) ||
+           reading_problem(
+               referee->reading, record->line,
+               "this row's pegs are not those of the move that it takes back or makes again; "
+               "to read it as a plain move, give --map event=");
+}
+
+/* A trial is a line of legal moves. So an undo is kept as the move back. A restart, or an undo
+ * that no move could do, ends the trial, and what follows is a trial of its own. */
+static void replay_event(Referee *referee, size_t index, const State *start) {
+    const Record *record = referee->draft->records[index];
+    Trial *trial = referee->trial;
+    State board = trial->end;
+    if (record->event == ROW_RESTART) {
+        board = *start;
+        referee->earlier.count = referee->undone.count = 0;
+    } else if (record->event == ROW_UNDO && referee->earlier.count > 0) {
+        ARRAY_PUSH(referee->undone, board);
+        board = ARRAY_POP(referee->earlier);
+    } else if (record->event == ROW_REDO && referee->undone.count > 0) {
+        ARRAY_PUSH(referee->earlier, board);
+        board = ARRAY_POP(referee->undone);
+    } else {
+        replay_record(referee, record);
+        return;
+    }
+    Step step = {.kind = STEP_REMARK};
+    Move move;
+    if (record->event != ROW_RESTART && task_infer_move(trial->task, &trial->end, &board, &move)) {
+        step = (Step){.kind = STEP_MOVE, .move = move};
+        referee->board_is_known = check_undone_pegs(referee, record, &move);
+        referee->tally->undone += !record_has_move(record);
+    }
+    add_step(referee, record, &step);
+    bool is_untouched = trial->moves.count == 0 && state_equal(&board, &trial->end);
+    if (step.kind == STEP_REMARK && !is_untouched && goes_on_after(referee->draft, index)) {
+        referee->board_is_known = begin_trial(referee, record->line, board, trial->goal);
+    }
+}
+
 static void replay_draft(Reading *reading, const Draft *draft, Protocol *protocol, Tally *tally) {
     State start;
     State goal;
     bool goal_is_assumed = false;
-    const Record *first = draft->records[0];
-    if (!draft->task || !find_problem(reading, draft, tally, &start, &goal, &goal_is_assumed)) {
+    Referee referee = {reading, draft, tally, protocol, .board_is_known = !draft->is_broken};
+    if (!draft->task ||
+        !draft_find_problem(reading, draft, &tally->problems, &start, &goal, &goal_is_assumed) ||
+        !begin_trial(&referee, draft->records[0]->line, start, goal)) {
         return;
     }
-    int offset = reading->settings->options.trial_offset;
-    if (first->trial > INT_MAX - offset) {
-        reading_problem(reading, first->line, "--trial-offset makes this trial's number too large");
-        return;
-    }
-    Trial *trial = protocol_add_trial(protocol, first->trial + offset, draft->task, &start, &goal);
-    ARRAY_PUSH(reading->file->sources,
-               (TrialSource){first->line, first->origin, find_design(reading, draft)});
-    Referee referee = {reading, draft, tally, protocol, trial, .board_is_known = !draft->is_broken};
     for (size_t i = 0; i < draft->count; i++) {
         referee.is_numbered |= draft->records[i]->number != NO_NUMBER;
+        referee.may_undo |= draft->records[i]->event == ROW_UNDO;
     }
     for (size_t i = 0; i < draft->count; i++) {
-        replay_record(&referee, draft->records[i]);
+        const Record *record = draft->records[i];
+        if (row_event_changes_board(record->event) && referee.board_is_known &&
+            !record->unreadable) {
+            replay_event(&referee, i, &start);
+        } else {
+            replay_record(&referee, record);
+        }
     }
-    tally->assumed_problems += goal_is_assumed;
-    tally->solved_assumed += goal_is_assumed && trial_is_solved(trial);
+    tally->problems.assumed += goal_is_assumed;
+    tally->problems.solved_assumed += goal_is_assumed && trial_is_solved(referee.trial);
+    ARRAY_FREE(referee.earlier);
+    ARRAY_FREE(referee.undone);
 }
 
 /* ---- The subjects ---- */
@@ -316,7 +303,7 @@ static bool says_simulated(const Draft *draft) {
     return false;
 }
 
-static void start_subject(Reading *reading, const Draft *draft, StringMap *keys) {
+static void start_subject(Reading *reading, const Draft *draft) {
     const ImportOptions *options = &reading->settings->options;
     const Record *first = draft->records[0];
     ImportedFile *file = reading->file;
@@ -327,14 +314,6 @@ static void start_subject(Reading *reading, const Draft *draft, StringMap *keys)
                         "the subject's name is longer than the limit of %d bytes",
                         LIMIT_NAME_BYTES);
     }
-    Key key = words_key(name);
-    size_t twin = 0;
-    if (*key.text && string_map_get(keys, key.text, &twin)) {
-        reading_note(reading, "'%s' and '%s' were kept as two subjects",
-                     words_excerpt(file->protocols.items[twin].subject).text,
-                     words_excerpt(name).text);
-    }
-    string_map_put(keys, key.text, file->protocols.count);
     ARRAY_PUSH(file->protocols, protocol_start(name, options->simulated || says_simulated(draft)));
 }
 
@@ -354,19 +333,26 @@ static void add_warnings(Reading *reading, const Tally *tally) {
                      "%zu row%s with a move number but no move changed nothing on the board",
                      tally->numbered_remarks, plural_ending(tally->numbered_remarks));
     }
-    if (tally->assumed_problems > 0 && tally->solved_assumed == 0) {
+    if (tally->undone > 0) {
+        reading_note(reading, "an undo or a redo is kept as the move that it makes on the board");
+    }
+    if (tally->numbered_on > 0) {
+        reading_note(reading,
+                     "what follows a restart is a trial of its own, so %zu trial%s numbered on",
+                     tally->numbered_on, tally->numbered_on == 1 ? " was" : "s were");
+    }
+    if (tally->problems.assumed > 0 && tally->problems.solved_assumed == 0) {
         reading_note(reading, "no trial reaches the usual goal; if it was another, give --goal");
     }
 }
 
 void drafts_replay(Reading *reading, const Drafts *drafts) {
     Tally tally = {0};
-    StringMap subject_keys = {0};
     size_t earlier_problems = reading->findings->problem_count;
     for (size_t d = 0; d < drafts->count; d++) {
         const Draft *draft = &drafts->items[d];
         if (d == 0 || !drafts_share_subject(draft, draft - 1)) {
-            start_subject(reading, draft, &subject_keys);
+            start_subject(reading, draft);
         }
         Protocol *protocol = &ARRAY_LAST(reading->file->protocols);
         if (!reading->settings->options.simulated && protocol->simulated != says_simulated(draft)) {
@@ -376,7 +362,6 @@ void drafts_replay(Reading *reading, const Drafts *drafts) {
         }
         replay_draft(reading, draft, protocol, &tally);
     }
-    string_map_free(&subject_keys);
     if (reading->findings->problem_count == earlier_problems) {
         add_warnings(reading, &tally);
     }

@@ -22,9 +22,13 @@ static const struct {
                  "destination dest dst target targetpeg endpeg", false},
     [ROLE_TRIAL] = {"trial", "trial", "problem puzzle item round game", true},
     [ROLE_MOVE] = {"move", "move step", "turn", true},
-    [ROLE_START] = {"start", "startstate initialstate startposition startconfig startconfiguration",
+    [ROLE_START] = {"start",
+                    "startstate initialstate startposition startconfig startconfiguration "
+                    "startboard initialboard initialposition",
                     "initial init", false},
-    [ROLE_GOAL] = {"goal", "goalstate targetstate goalposition goalconfig goalconfiguration",
+    [ROLE_GOAL] = {"goal",
+                   "goalstate targetstate goalposition goalconfig goalconfiguration goalboard "
+                   "targetboard targetposition",
                    "target end endstate", false},
     [ROLE_DISK] = {"disk", "disk disc ball ring tile diskmoved discmoved moveddisk moveddisc",
                    "disksize discsize piece object", true},
@@ -38,6 +42,15 @@ static const struct {
     [ROLE_TASK_SPEC] = {FIELD_TASK_SPEC, "", "", false},
     [ROLE_SIMULATED] = {FIELD_SIMULATED, "", "", false},
     [ROLE_ILLEGAL] = {FIELD_ILLEGAL, "", "", false},
+    [ROLE_CODE] = {FIELD_CODE, "", "", false},
+    [ROLE_EVENT] = {"event", "", "", false},
+    [ROLE_PRACTICE] = {"practice", "", "", false},
+    [ROLE_BOARD] = {"board",
+                    "state boardstate currentstate currentposition currentboard current "
+                    "stateafter boardafter newstate nextstate tostate configuration gamestate",
+                    "position positions config pegs towers piles stacks rods after", false},
+    [ROLE_PEG] = {"peg", "", "", false},
+    [ROLE_END] = {"end", "", "", false},
 };
 
 const char *role_name(Role role) {
@@ -69,13 +82,18 @@ static bool is_listed(const char *list, Key key, bool numbered) {
     size_t length = strlen(key.text);
     bool listed = length > 0 && words_include(list, key.text);
     for (size_t stem = 1; numbered && !listed && stem < length; stem++) {
-        if (words_include("id no nr num number n # index idx code name", key.text + stem)) {
+        if (words_include("id no nr num number n # index idx code name count counter",
+                          key.text + stem)) {
             Key shortened = key;
             shortened.text[stem] = '\0';
             listed = words_include(list, shortened.text);
         }
     }
     return listed;
+}
+
+bool role_name_is_listed(const char *list, const char *name) {
+    return is_listed(list, words_key(name), true);
 }
 
 typedef enum { FITS_NOT, FITS_DOUBTFULLY, FITS_WELL, FITS_BY_KEY, FITS_EXACTLY } NameFit;
@@ -137,5 +155,5 @@ void role_add_expected(NameList *names, Arena *arena) {
     }
     name_list_add_words(names, arena,
                         "time rt time_s subjectid "
-                        "participantid id problem");
+                        "participantid id problem board state onset utterance");
 }

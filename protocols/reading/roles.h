@@ -1,4 +1,4 @@
-/* What a column of a tidy table can be for, and the names that laboratories give to each. */
+/* What a column of a table can be for, and the names that laboratories give to each. */
 #ifndef SUBTOWER_PROTOCOLS_READING_ROLES_H
 #define SUBTOWER_PROTOCOLS_READING_ROLES_H
 
@@ -23,8 +23,17 @@ typedef enum {
     ROLE_TASK_SPEC,
     ROLE_SIMULATED,
     ROLE_ILLEGAL,
+    ROLE_CODE,     /* of an utterance */
+    ROLE_EVENT,    /* undo, restart, time-out; this role and those after it keep their names */
+    ROLE_PRACTICE, /* says which rows are practice */
+    ROLE_BOARD,    /* after the row's click or move */
+    ROLE_PEG,      /* that was clicked */
+    ROLE_END,      /* of an utterance */
     ROLE_COUNT
 } Role;
+
+typedef uint32_t RoleSet;
+#define ROLE_BIT(role) (1U << (role))
 
 /* As in the tidy format. */
 const char *role_name(Role role);
@@ -42,6 +51,9 @@ typedef struct {
 
 /* The column whose name best suits the role, among those not `taken`, which may be null. */
 Claim role_find(Role role, const DataTable *table, const bool *taken);
+
+/* Whether a column's name is one of a list of keys, perhaps followed by "id", "no" or the like. */
+bool role_name_is_listed(const char *list, const char *name);
 
 /* Every role's names, for finding a header, added to a list. */
 typedef ARRAY(const char *) NameList;

@@ -3,6 +3,7 @@
 #include "protocols/table/decode.h"
 #include "protocols/words.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -91,8 +92,29 @@ static bool compose(ImportSettings *settings, const char **value, Error *error) 
     return valid || error_set(error, ERROR_USAGE, "'%s' is not UTF-8", words_excerpt(*value).text);
 }
 
-bool import_settings_parse(const ImportOptions *options, ImportSettings *settings, Error *error) {
-    *settings = (ImportSettings){.options = *options};
+static bool parse_order(ImportSettings *settings, const char *text, Error *error) {
+    static const char *const NAMES[] = {"", "bottom-up", "top-down", "smallest-first",
+                                        "largest-first"};
+    for (settings->order = ORDER_LARGEST_FIRST; settings->order > ORDER_UNSAID; settings->order--) {
+        if (strcasecmp(text, NAMES[settings->order]) == 0) {
+            return true;
+        }
+    }
+    return refuse_value("boards", "bottom-up, top-down, smallest-first or largest-first", text,
+                        error);
+}
+
+static bool parse_offset(ImportSettings *settings, const char *text, Error *error) {
+    TimeCells cells = {.unit_ms = 1000};
+    double *offset_ms = &settings->speech_offset_ms;
+    if (!time_parse(&cells, text + (*text == '-'), offset_ms, NULL) || isnan(*offset_ms)) {
+        return refuse_value("speech-offset", "a time such as 12.5s, -3s or 1:05", text, error);
+    }
+    *offset_ms *= *text == '-' ? -1 : 1;
+    return true;
+}
+
+static bool parse_words(const ImportOptions *options, ImportSettings *settings, Error *error) {
     if (options->time_unit && !(settings->unit_ms = time_unit_ms(options->time_unit))) {
         return refuse_value("time-unit", "ms, s or min", options->time_unit, error);
     }
@@ -103,9 +125,18 @@ bool import_settings_parse(const ImportOptions *options, ImportSettings *setting
         return refuse_value("illegal", "refuse or attempt", options->illegal, error);
     }
     settings->keep_illegal = options->illegal && words_include("attempt", options->illegal);
+    if (options->subject_from && !words_include("file folder", options->subject_from)) {
+        return refuse_value("subject-from", "file or folder", options->subject_from, error);
+    }
+    return (!options->boards || parse_order(settings, options->boards, error)) &&
+           (!options->speech_offset || parse_offset(settings, options->speech_offset, error));
+}
+
+bool import_settings_parse(const ImportOptions *options, ImportSettings *settings, Error *error) {
+    *settings = (ImportSettings){.options = *options};
     ImportOptions *own = &settings->options;
     const char **stored[] = {&own->subject, &own->prefix, &own->name, &own->source, &own->citation};
-    bool valid = true;
+    bool valid = parse_words(options, settings, error);
     for (size_t i = 0; valid && i < COUNT_OF(stored); i++) {
         valid = compose(settings, stored[i], error);
     }

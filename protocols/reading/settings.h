@@ -7,6 +7,25 @@
 #include "protocols/reading/times.h"
 #include "protocols/task_cache.h"
 
+/* How a board's text is ordered. */
+typedef enum {
+    ORDER_UNSAID,
+    ORDER_BOTTOM_UP,
+    ORDER_TOP_DOWN,
+    ORDER_SMALLEST_FIRST,
+    ORDER_LARGEST_FIRST
+} BoardOrder;
+
+/* As the value of --start: each trial's first row shows the start. */
+#define START_IN_FIRST_ROW "first-row"
+
+/* What became of --start or --goal, over all the files. */
+typedef struct {
+    bool is_used;
+    const char *overruled_in; /* the first file with a trial that has another of its own */
+    int line;
+} FlagUse;
+
 typedef struct {
     ImportOptions options;
     const Task *task; /* null unless the user named one */
@@ -16,6 +35,9 @@ typedef struct {
     bool keep_illegal;
     const char *mapped[ROLE_COUNT]; /* a column's name; empty for "no column"; null if not said */
     ARRAY(const char *) pegs;
+    BoardOrder order;
+    double speech_offset_ms;
+    FlagUse start_use, goal_use;
     Arena arena;
 } ImportSettings;
 

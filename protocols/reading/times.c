@@ -7,6 +7,9 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
+
+static const char DIGITS[] = "0123456789";
 
 static const struct {
     const char *name, *meaning;
@@ -15,12 +18,13 @@ static const struct {
     [TIMING_UNSAID] = {"", "", ""},
     [TIMING_INTERVAL] = {"interval", "since the previous row",
                          "time t rt latency duration interval responsetime reactiontime movetime "
-                         "movert movelatency moveduration timetaken imi zeit"},
+                         "movert movelatency moveduration timetaken imi zeit timer"},
     [TIMING_CUMULATIVE] = {"cumulative", "since the problem appeared",
                            "cum cumtime timecum cumrt rtcum cumulative cumulativetime "
                            "timecumulative cumulativert elapsed elapsedtime timeelapsed "
-                           "timesincestart"},
-    [TIMING_CLOCK] = {"clock", "on a running clock", "timestamp clock clocktime onset abstime"},
+                           "timesincestart trialtime stopwatch"},
+    [TIMING_CLOCK] = {"clock", "on a running clock",
+                      "timestamp clock clocktime onset abstime datetime timeofday unixtime"},
 };
 
 bool timing_from_name(const char *name, Timing *timing) {
@@ -78,13 +82,14 @@ bool time_name_parse(const char *name, TimeName *meaning) {
                 words_include(TIMINGS[timing].stems, stem.text)) {
                 bool plural = strcmp(unit, "s") == 0 && ends_in_plural(name);
                 *meaning = (TimeName){plural ? 0 : time_unit_ms(unit),
-                                      is_cumulative ? TIMING_CUMULATIVE : timing};
+                                      is_cumulative ? TIMING_CUMULATIVE : timing,
+                                      words_include("time t zeit timer", stem.text)};
                 return true;
             }
         }
     }
-    *meaning =
-        (TimeName){time_unit_ms(key.text), is_cumulative ? TIMING_CUMULATIVE : TIMING_INTERVAL};
+    *meaning = (TimeName){time_unit_ms(key.text),
+                          is_cumulative ? TIMING_CUMULATIVE : TIMING_INTERVAL, true};
     return length > 1 && meaning->unit_ms > 0 && meaning->unit_ms <= 1000;
 }
 
@@ -96,42 +101,103 @@ double time_name_unit_ms(const char *name) {
     return last ? time_unit_ms(words_key(last).text) : 0;
 }
 
-/* Reads "2024-03-01 " or "2024-03-01T" as days since an arbitrary day, by the Julian day formula
- * of Fliegel & Van Flandern (1968). Returns the rest. */
-static const char *skip_date(const char *text, double *days) {
+/* The days from 1970 to a date that starts "2024-03-01", by the Julian day formula of Fliegel &
+ * Van Flandern (1968). Any other date counts as 0, since 3/4 could be in March or in April; no
+ * trial lasts a day, so the time of day serves. */
+static double days_of(const char *date) {
     static const char SHAPE[] = "0000-00-00";
     for (size_t i = 0; i < strlen(SHAPE); i++) {
-        if (SHAPE[i] == '0' ? !isdigit((unsigned char)text[i]) : text[i] != '-') {
-            return text;
+        if (SHAPE[i] == '0' ? !isdigit((unsigned char)date[i]) : date[i] != '-') {
+            return 0;
         }
     }
-    long month = strtol(text + 5, NULL, 10);
+    long month = strtol(date + 5, NULL, 10);
     long early = (month - 14) / 12;
-    long year = strtol(text, NULL, 10) + early;
+    long year = strtol(date, NULL, 10) + early;
     long day = 1461 * (year + 4800) / 4 + 367 * (month - 2 - 12 * early) / 12 -
-               3 * ((year + 4900) / 100) / 4 + strtol(text + 8, NULL, 10);
-    *days = (double)(day - 2472663); /* from 1970, to keep every millisecond */
-    return text[10] == ' ' || text[10] == 'T' ? text + 11 : text;
+               3 * ((year + 4900) / 100) / 4 + strtol(date + 8, NULL, 10);
+    return (double)(day - 2472663);
 }
 
-static bool parse_clock(const char *text, double *time_ms) {
-    double days = 0;
-    double minutes = 0;
-    int parts = 0;
-    const char *at = skip_date(text, &days);
-    for (size_t digits = 0; (digits = strspn(at, "0123456789")) && at[digits] == ':'; parts++) {
-        minutes = 60 * minutes + strtod(at, NULL);
-        at += digits + 1;
+/* What stands before a time is a date if it has two numbers, as "Mar 4 2024" has. */
+static bool is_date(const char *text, const char *end) {
+    int numbers = 0;
+    for (const char *at = text; at < end; at++) {
+        numbers += isdigit((unsigned char)*at) && (at == text || !isdigit((unsigned char)at[-1]));
     }
-    Numeral numeral;
-    double seconds = 0;
-    if (parts < 1 || parts > 2 || strspn(at, "0123456789") != 2 || !numeral_scan(at, &numeral) ||
-        (*numeral.unit && strcmp(numeral.unit, "z") != 0) ||
-        !numeral_value(&numeral, 0, &seconds)) {
+    return numbers >= 2 && numbers <= 3 && strchr(" T_", end[-1]);
+}
+
+/* Reads "Z", "+01:00", "-0500", "UTC" or "GMT+0100 (CET)". */
+static bool parse_zone(const char *text, double *minutes) {
+    size_t letters = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZz");
+    const char *at = text + letters;
+    *minutes = 0;
+    if ((*at == '+' || *at == '-') && strspn(at + 1, DIGITS) >= 2) {
+        const char *rest = at + 3 + (at[3] == ':');
+        bool has_minutes = strspn(rest, DIGITS) == 2;
+        *minutes =
+            (*at == '-' ? -1 : 1) * (60.0 * (10 * (at[1] - '0') + at[2] - '0') +
+                                     (has_minutes ? 10 * (rest[0] - '0') + rest[1] - '0' : 0));
+        at = rest + (has_minutes ? 2 : 0);
+    }
+    return letters <= 4 && (!*at || strncmp(at, " (", 2) == 0);
+}
+
+typedef struct {
+    double parts[3]; /* as written: minutes and seconds, or hours, minutes and perhaps seconds */
+    int count;
+    const char *rest;
+} ClockFace;
+
+static bool parse_face(const char *at, ClockFace *face) {
+    *face = (ClockFace){0};
+    for (size_t digits = 0; face->count < 2 && (digits = strspn(at, DIGITS)) && at[digits] == ':';
+         at += digits + 1) {
+        face->parts[face->count++] = (double)strtol(at, NULL, 10);
+    }
+    if (face->count == 0 || strspn(at, DIGITS) != 2) {
         return false;
     }
-    *time_ms = (days * 24 * 60 + minutes) * 60 * 1000 + time_rounded(seconds * 1000);
-    return seconds < 60;
+    size_t decimals = at[2] == '.' || at[2] == ',' ? strspn(at + 3, DIGITS) : 0;
+    double last = (double)strtol(at, NULL, 10);
+    for (size_t i = 0; i < decimals; i++) {
+        last += (at[3 + i] - '0') / pow(10, (double)i + 1);
+    }
+    face->parts[face->count++] = last;
+    face->rest = at + (decimals ? 3 + decimals : 2);
+    face->rest += strspn(face->rest, " ");
+    return last < 60;
+}
+
+static bool parse_clock(TimeCells *cells, const char *text, double *time_ms) {
+    const char *start = strchr(text, ':');
+    while (start > text && isdigit((unsigned char)start[-1])) {
+        start--;
+    }
+    ClockFace face;
+    if ((start > text && !is_date(text, start)) || !parse_face(start, &face)) {
+        return false;
+    }
+    bool is_pm = strncasecmp(face.rest, "pm", 2) == 0;
+    bool has_half = is_pm || strncasecmp(face.rest, "am", 2) == 0;
+    face.rest += has_half ? 2 + strspn(face.rest + 2, " ") : 0;
+    bool has_hours = face.count == 3 || start > text || has_half;
+    double zone_minutes = 0;
+    if (*face.rest && !(has_hours && parse_zone(face.rest, &zone_minutes))) {
+        return false;
+    }
+    double hours = !has_hours ? 0
+                   : has_half ? fmod(face.parts[0], 12) + (is_pm ? 12 : 0)
+                              : face.parts[0];
+    double days = days_of(text);
+    double minutes = (days * 24 + hours) * 60 + face.parts[has_hours] - zone_minutes;
+    minutes = days == 0 && zone_minutes != 0 ? fmod(minutes + 24 * 60, 24 * 60) : minutes;
+    *time_ms = minutes * 60 * 1000 + time_rounded(face.parts[has_hours + 1] * 1000);
+    cells->with_colon++;
+    cells->of_clock += start > text && days <= 0;
+    cells->starts_late |= cells->read == 0 && hours >= 1;
+    return true;
 }
 
 static bool is_missing_code(double value) {
@@ -146,6 +212,7 @@ static bool refuse_time(const char *text, const char *cause, Error *error) {
 
 bool time_parse(TimeCells *cells, const char *text, double *time_ms, Error *error) {
     static const double LONGEST_MS = 1e14; /* three thousand years, so that any date fits */
+    static const double THREE_YEARS_MS = 1e11;
     *time_ms = NAN;
     if (words_mean_missing(text, cells->missing)) {
         return true;
@@ -153,7 +220,7 @@ bool time_parse(TimeCells *cells, const char *text, double *time_ms, Error *erro
     Numeral numeral;
     double value = 0;
     double unit_ms = 1;
-    if (!(strchr(text, ':') && parse_clock(text, &value))) {
+    if (!(strchr(text, ':') && parse_clock(cells, text, &value))) {
         if (!numeral_scan(text, &numeral) || (*numeral.unit && time_unit_ms(numeral.unit) == 0)) {
             return refuse_time(text, "not a number", error);
         }
@@ -164,12 +231,21 @@ bool time_parse(TimeCells *cells, const char *text, double *time_ms, Error *erro
     }
     if (is_missing_code(value)) {
         cells->missing_codes++;
-    } else if (value < 0 || value * unit_ms > LONGEST_MS) {
-        return refuse_time(text, value < 0 ? "negative" : "impossibly long", error);
+    } else if (value < 0) {
+        cells->negative++;
+    } else if (value * unit_ms > LONGEST_MS) {
+        return refuse_time(text, "impossibly long", error);
     } else if (unit_ms == 0) {
         cells->lacked_unit = true;
     } else {
         *time_ms = unit_ms == 1 ? fabs(value) : time_rounded(fabs(value) * unit_ms);
+        cells->read++;
+        cells->of_clock += *time_ms > THREE_YEARS_MS;
     }
     return true;
+}
+
+bool times_are_of_clock(const TimeCells *cells) {
+    return cells->read > 0 && (cells->of_clock >= cells->read ||
+                               (cells->starts_late && cells->with_colon == cells->read));
 }

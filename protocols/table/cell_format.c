@@ -22,21 +22,28 @@ CellFormat cell_format_from_code(const char *code) {
     if (zeros > 1 && zeros < 20 && !code[zeros]) {
         return (CellFormat){CELL_PADDED, (int)zeros};
     }
-    CellFormat format = {0};
+    bool has_date = false;
+    bool has_time = false;
+    bool has_seconds = false;
     for (const char *at = code; *at; at++) {
         int letter = tolower((unsigned char)*at);
-        if (letter == '"' || letter == '[') { /* literal text, a colour or a locale */
+        bool is_elapsed = letter == '[' && at[1] && at[1 + strspn(at + 1, "hmsHMS")] == ']';
+        if (letter == '"' || (letter == '[' && !is_elapsed)) { /* text, a colour or a locale */
             const char *close = strchr(at + 1, letter == '"' ? '"' : ']');
             at = close ? close : at;
         } else if (strchr("\\_*", letter) && at[1]) {
             at++;
-        } else if (letter == 'y' || letter == 'd') {
-            format.kind = CELL_DATE;
-        } else if (strchr("hms", letter) && format.kind != CELL_DATE) {
-            format.kind = letter == 's' ? CELL_DURATION : CELL_HOURS_MINUTES;
+        } else {
+            has_date |= letter == 'y' || letter == 'd';
+            has_time |= letter == 'h' || letter == 'm';
+            /* With AM or PM, 1:05 cannot have been typed for minutes and seconds. */
+            has_seconds |= letter == 's' || letter == 'p';
         }
     }
-    return format;
+    return (CellFormat){.kind = has_date      ? CELL_DATE
+                                : has_seconds ? CELL_DURATION
+                                : has_time    ? CELL_HOURS_MINUTES
+                                              : CELL_PLAIN};
 }
 
 static void add_clock(long long time_ms, int hour_digits, Text *out) {

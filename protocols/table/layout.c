@@ -4,6 +4,7 @@
 #include "protocols/limits.h"
 #include "protocols/words.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -121,9 +122,45 @@ static void add_note(Layout *layout, const char *what, int line) {
     ARRAY_PUSH(table->notes, arena_format(&table->arena, "line %d was left out: %s", line, what));
 }
 
+static bool holds_import_ids(const CellRow *row) {
+    return strncmp(row->cells[0], "{\"ImportId\"", 11) == 0 ||
+           strncmp(row->cells[0], "{'ImportId'", 11) == 0;
+}
+
+/* Words in every column, of which two or more have numbers in the next row. */
+static bool holds_labels(const CellRow *row, const CellRow *next) {
+    size_t numeric = 0;
+    for (size_t i = 0; i < next->count; i++) {
+        const char *cell = cell_row_at(row, i);
+        if (is_numeric(next->cells[i]) &&
+            (words_mean_missing(cell, NULL) || !isalpha((unsigned char)*cell))) {
+            return false;
+        }
+        numeric += is_numeric(next->cells[i]);
+    }
+    return numeric >= 2 && count_filled(row) >= next->count &&
+           !strpbrk(row->cells[0], "0123456789") && strcmp(row->cells[0], next->cells[0]) != 0;
+}
+
+/* Survey tools write each question's wording under the header, and Qualtrics then its own ids. */
+static const CellRow *skip_labels(Layout *layout, const CellRow *row, const CellRow *end) {
+    size_t count = 0;
+    if (row < end && holds_import_ids(row)) {
+        count = 1;
+    } else if (row + 1 < end && holds_import_ids(row + 1)) {
+        count = 2;
+    } else if (row + 1 < end && !holds_units(row) && holds_labels(row, row + 1)) {
+        count = 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_note(layout, "it labels the columns", row[i].line);
+    }
+    return row + count;
+}
+
 static void select_body(Layout *layout) {
     const CellRow *end = layout->grid->rows.items + layout->grid->rows.count;
-    for (const CellRow *row = layout->header + 1; row < end; row++) {
+    for (const CellRow *row = skip_labels(layout, layout->header + 1, end); row < end; row++) {
         if (row == layout->header + 1 && holds_units(row)) {
             layout->units = row;
         } else if (!is_comment(row) && !repeats_header(row, layout->header)) {

@@ -7,6 +7,7 @@
 #include "protocols/table/layout.h"
 #include "protocols/words.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
@@ -22,7 +23,11 @@ static size_t score_separator(const char *text, char separator, const char *cons
     size_t regular = 0;
     for (size_t r = header.row; r < sample.rows.count; r++) {
         size_t width = sample.rows.items[header.row].count;
-        regular += width > 1 && sample.rows.items[r].count == width;
+        const CellRow *row = &sample.rows.items[r];
+        /* R's write.table starts each row with a number that the header does not allow for. */
+        bool is_labelled =
+            row->count == width + 1 && isdigit((unsigned char)*row->cells[0]) && separator == ' ';
+        regular += width > 1 && (row->count == width || is_labelled);
     }
     /* These also occur inside cells and titles, so they must show both signs. */
     bool is_doubtful = separator == ' ' || separator == '|';
