@@ -29,17 +29,31 @@ static void add_heading(const Protocol *protocol, const Trial *trial, Text *out)
     words_add_printable(out, task_label(trial->task));
     text_add(out, condition ? ", condition " : "");
     words_add_printable(out, condition ? condition : "");
+    const char *balls = trial_field(trial, FIELD_BALL_NAMES);
+    text_add(out, balls ? ", balls " : "");
+    words_add_printable(out, balls ? balls : "");
     text_addf(out, ", %s %zu move%s\n\n", trial_is_solved(trial) ? "solved in" : "unsolved after",
               trial->moves.count, plural_ending(trial->moves.count));
 }
 
-static void add_utterance(const Step *step, Text *out) {
+static bool is_segment(const Step *step) {
+    return step_field(step, FIELD_UTTERANCE) ||
+           (step->kind == STEP_REMARK && step_field(step, FIELD_CODE));
+}
+
+static void add_segment(const Step *step, Text *out) {
     const char *words = step_field(step, FIELD_UTTERANCE);
-    if (words) {
-        text_addf(out, "%*s\"", BOARD_INDENT, "");
-        words_add_printable(out, words);
-        text_add(out, "\"\n");
+    const char *codes = step_field(step, FIELD_CODE);
+    const char *said = step_field(step, FIELD_SAID_AT);
+    text_addf(out, "%*s", BOARD_INDENT, "");
+    if (said) {
+        text_addf(out, "at %.1f s  ", strtod(said, NULL) / 1000);
     }
+    text_add_char(out, '"');
+    words_add_printable(out, words ? words : "");
+    text_add(out, codes ? "\"  [" : "\"");
+    words_add_printable(out, codes ? codes : "");
+    text_add(out, codes ? "]\n" : "\n");
 }
 
 /* Moves the board on, if the step is a move. */
@@ -51,7 +65,10 @@ static void add_action(const Trial *trial, const Step *step, State *board, Text 
     }
     if (step->move.part_count) {
         task_print_move(trial->task, &step->move, out);
-        text_add(out, "  ");
+        const char *ball = step_field(step, FIELD_BALL_NAMES) ? step_field(step, FIELD_BALL) : NULL;
+        text_add(out, ball ? " (" : "");
+        words_add_printable(out, ball ? ball : "");
+        text_add(out, ball ? ")  " : "  ");
     }
     Error rule;
     if (step->kind == STEP_PUT_BACK || step->kind == STEP_REMARK) {
@@ -77,8 +94,10 @@ void trial_narrate(const Protocol *protocol, const Trial *trial, bool draw_steps
     State board = trial->start;
     StepWalk walk = {.trial = trial};
     for (const Step *step = NULL; (step = step_walk_next(&walk));) {
-        add_utterance(step, out);
-        if (step->kind != STEP_REMARK || !step_field(step, FIELD_UTTERANCE)) {
+        if (is_segment(step)) {
+            add_segment(step, out);
+        }
+        if (step->kind != STEP_REMARK || !is_segment(step)) {
             add_action(trial, step, &board, out);
         }
         if (draw_steps && step->kind == STEP_MOVE) {

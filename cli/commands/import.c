@@ -36,6 +36,11 @@ static void add_count(Text *out, size_t count, const char *noun) {
 }
 
 static void add_contents(Text *out, const ImportedFile *file) {
+    if (file->segments.count > 0) {
+        text_addf(out, " %s", file->format);
+        add_count(out, file->segments.count, "segment");
+        return;
+    }
     Contents contents = {0};
     for (size_t p = 0; p < file->protocols.count; p++) {
         const Protocol *protocol = &file->protocols.items[p];
@@ -97,7 +102,7 @@ static void print_files(const Import *import, bool explain, bool are_sound) {
         if (explain) {
             add_explanation(&out, file);
         }
-        if (explain && are_sound) {
+        if (explain && are_sound && file->protocols.count > 0) {
             add_first_rows(&out, file);
         }
     }
@@ -115,6 +120,13 @@ static void print_outcome(const ImportOutcome *outcome, bool dry_run) {
     if (outcome->unchanged > 0) {
         printf("; %zu %s already stored", outcome->unchanged,
                outcome->unchanged == 1 ? "was" : "were");
+    }
+    if (outcome->with_speech > 0) {
+        printf("; speech %s %zu stored trial%s", dry_run ? "would go to" : "went to",
+               outcome->with_speech, plural_ending(outcome->with_speech));
+    }
+    if (outcome->waiting_segments > 0) {
+        printf("; the speech has no moves to go with, unless --db names a store that holds them");
     }
     printf(".\n");
 }
@@ -141,7 +153,11 @@ static bool carry_out(Import *import, const char *database, bool dry_run, Import
     if (dry_run && (!database || access(database, F_OK) != 0)) {
         return true;
     }
-    Store *store = store_open(database, dry_run ? STORE_READ : STORE_CREATE, error);
+    Store *store = store_open(database,
+                              dry_run                                        ? STORE_READ
+                              : outcome->waiting_segments && !outcome->added ? STORE_WRITE
+                                                                             : STORE_CREATE,
+                              error);
     bool done = store && (dry_run ? import_preview : import_store)(import, store, outcome, error);
     store_close(store);
     return done;
@@ -202,7 +218,7 @@ static int run(Call *call) {
         {"design", OPTION_STRING, &in.design, "FILE",
          "how the trials were run: limits and feedback", false},
         {"format", OPTION_STRING, &in.format, "F",
-         "tidy, boards, pebl, expfactory, jspsych, transcript or speech", false},
+         "tidy, boards, pebl, expfactory, jspsych, transcript, speech or subtitles", false},
         {"task", OPTION_STRING, &in.task, "T", "the puzzle, such as london:capacities=3-3-3",
          false},
         {"disks", OPTION_COUNT, &in.disks, "N", "for trials without states: N disks from A to C",
@@ -264,9 +280,10 @@ const Command import_command = {
     .summary = "Check protocols and store them",
     .usage = "FILE|FOLDER... --db DB [OPTION]...",
     .details =
-        "Reads tidy tables (CSV, TSV, .xlsx, JSON), the logs of PEBL, the Experiment Factory\n"
-        "and jsPsych, and typed transcripts. The format is detected, and every move is\n"
-        "replayed. Either all the files are stored, or none is and every problem is listed.\n\n"
+        "Reads tables of moves or of boards (CSV, TSV, .xlsx, JSON), the logs of PEBL, the\n"
+        "Experiment Factory and jsPsych, typed transcripts, and speech as a table, WebVTT or\n"
+        "SRT. The format is detected, and every move is replayed. Either all the files are\n"
+        "stored, or none is and every problem is listed.\n\n"
         "Without a FILE, --design goes to the stored trials: all of them, or those of one\n"
         "--subject or of the data set with that --name.",
     .example = "subtower import study.csv --db study.db\n"

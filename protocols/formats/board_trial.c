@@ -46,12 +46,7 @@ static Record *add_record(Follower *follower, const Record *row, const char *log
 }
 
 static bool has_speech(const Record *record) {
-    for (size_t i = 0; i < record->field_count; i++) {
-        if (strcmp(record->fields[i].name, FIELD_UTTERANCE) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return record_field(record, FIELD_UTTERANCE);
 }
 
 /* Words on a row that makes no record of its own. */

@@ -157,7 +157,8 @@ bool import_preview(Import *import, Store *store, ImportOutcome *outcome, Error 
         return false;
     }
     Plan plan = gather_plan(import);
-    bool possible = compare_plan(import, &plan, store, outcome, error);
+    bool possible = compare_plan(import, &plan, store, outcome, error) &&
+                    speech_place_in_store(import, store, false, outcome, error);
     ARRAY_FREE(plan);
     return possible;
 }
@@ -197,7 +198,7 @@ static bool find_dataset(const Import *import, Store *store, const PlannedTrial 
 
 static bool write_plan(const Import *import, const Plan *plan, Store *store, ImportOutcome *outcome,
                        Error *error) {
-    if (outcome->added + outcome->replaced + outcome->designed == 0) {
+    if (outcome->added + outcome->replaced + outcome->designed + outcome->with_speech == 0) {
         return true;
     }
     StringMap datasets = {0};
@@ -223,11 +224,12 @@ bool import_store(Import *import, Store *store, ImportOutcome *outcome, Error *e
         return false;
     }
     Plan plan = gather_plan(import);
-    bool stored =
-        store_begin(store, error) && store_end(store,
-                                               compare_plan(import, &plan, store, outcome, error) &&
-                                                   write_plan(import, &plan, store, outcome, error),
-                                               error);
+    bool stored = store_begin(store, error) &&
+                  store_end(store,
+                            compare_plan(import, &plan, store, outcome, error) &&
+                                speech_place_in_store(import, store, true, outcome, error) &&
+                                write_plan(import, &plan, store, outcome, error),
+                            error);
     ARRAY_FREE(plan);
     return stored;
 }

@@ -12,8 +12,9 @@
 #include <strings.h>
 
 /* The most particular comes first. */
-static const Format *const FORMATS[] = {&PEBL_FORMAT,   &EXPFACTORY_FORMAT, &JSPSYCH_FORMAT,
-                                        &BOARDS_FORMAT, &TIDY_FORMAT,       &TRANSCRIPT_FORMAT};
+static const Format *const FORMATS[] = {&SUBTITLES_FORMAT, &PEBL_FORMAT,      &EXPFACTORY_FORMAT,
+                                        &JSPSYCH_FORMAT,   &BOARDS_FORMAT,    &SPEECH_FORMAT,
+                                        &TIDY_FORMAT,      &TRANSCRIPT_FORMAT};
 
 void import_add_format_names(Text *out) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
@@ -180,7 +181,7 @@ static void assemble(Reading *reading) {
     if (drafts_settle_positions(reading, &drafts)) {
         drafts_find_tasks(reading, &drafts);
         if (drafts_settle_pegs(reading, &drafts)) {
-            drafts_replay(reading, &drafts);
+            drafts_play_out(reading, &drafts);
         }
     }
     ARRAY_FREE(drafts);
@@ -211,10 +212,11 @@ static void read_as(Arrival *arrival, const Format *format) {
     format->read(&reading, &content);
     if (reading.records.count > 0) {
         assemble(&reading);
-    } else if (import->findings.problem_count == earlier_problems) {
+    } else if (file.segments.count == 0 && import->findings.problem_count == earlier_problems) {
         pass_over(arrival, file.path, "there are no trials in it");
     }
-    if (reading.records.count > 0 || import->findings.problem_count > earlier_problems) {
+    if (reading.records.count > 0 || file.segments.count > 0 ||
+        import->findings.problem_count > earlier_problems) {
         ARRAY_PUSH(import->files, file);
     } else {
         imported_file_free(&file);

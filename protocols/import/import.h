@@ -30,6 +30,8 @@ Findings *import_findings(Import *import);
 
 typedef struct {
     size_t added, replaced, unchanged; /* trials */
+    size_t with_speech;                /* stored trials whose speech changed */
+    size_t waiting_segments;           /* of speech, for stored trials, if no store was given */
     size_t stale_subjects;             /* whose stored fits are stale afterwards */
     size_t designed; /* trials that were given a design; the next three are of these */
     size_t move_limits, time_limits, with_feedback;

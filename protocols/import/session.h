@@ -30,6 +30,14 @@ void import_settle(Import *import);
 /* Notes where the files are at odds with the store, which may be null, though no trial clashes. */
 bool import_note_mismatches(Import *import, Store *store, Error *error);
 
+/* Gives the segments of files of speech to the trials that were read with them. */
+void speech_place_in_files(Import *import);
+
+/* Gives the others to the stored trials, and unless the store is null or `write` is false, stores
+ * them. */
+bool speech_place_in_store(Import *import, Store *store, bool write, ImportOutcome *outcome,
+                           Error *error);
+
 /* Parses each text once. Null, with a problem, if it is no design. */
 const StudyDesign *import_parse_design(Import *import, const char *file, int line,
                                        const char *text);

@@ -236,6 +236,7 @@ void import_settle(Import *import) {
     import->is_settled = true;
     settle_pegs(import);
     settle_sessions(import);
+    speech_place_in_files(import);
     check_flag(import, &import->settings.start_use, "start");
     check_flag(import, &import->settings.goal_use, "goal");
 }

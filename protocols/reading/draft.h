@@ -41,7 +41,7 @@ bool draft_find_problem(Reading *reading, const Draft *draft, ProblemTally *tall
 const char *draft_task_advice(const Draft *draft);
 
 /* Replays the drafts into the file's protocols. */
-void drafts_replay(Reading *reading, const Drafts *drafts);
+void drafts_play_out(Reading *reading, const Drafts *drafts);
 
 static inline bool record_has_move(const Record *record) {
     return is_given(record->disk) || is_given(record->from) || is_given(record->to);

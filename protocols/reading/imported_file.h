@@ -32,7 +32,7 @@ typedef struct {
     int trial, move;         /* negative if the file does not say */
     double start_ms, end_ms; /* as in the file; NAN if unknown */
     double origin_ms;        /* when the trial's problem appeared, if the file says; else NAN */
-    bool is_on_clock;
+    bool is_placed;          /* among trials that were read with it */
     const char *words, *codes;
 } Segment;
 

@@ -51,7 +51,7 @@ static TimeSurvey survey_times(const Drafts *drafts) {
  * a chance is too small to believe depends on how clearly the column's name says "interval". */
 static bool check_intervals(Reading *reading, const TimeSurvey *survey) {
     double odds = 20 * survey->falls <= survey->rises ? exp(survey->log_orderings) : 1;
-    double too_long = reading->timing_is_standard  ? 1e6
+    double too_long = reading->timing_is_standard  ? INFINITY
                       : !reading->timing_is_vague  ? 1000
                       : reading->times_have_colons ? 1.5
                                                    : 100;
@@ -104,11 +104,8 @@ static void take_differences(Reading *reading, const Draft *draft, bool tolerant
         if (isnan(time_ms) && !acts) {
             continue;
         }
-        if (is_clock && acts && !isnan(time_ms)) {
-            Text clock = {0};
-            text_add_double(&clock, time_ms);
-            reading_add_field(reading, record, FIELD_LOG_CLOCK,
-                              arena_take_text(&reading->arena, &clock));
+        if (is_clock && acts) {
+            reading_add_time_field(reading, record, FIELD_LOG_CLOCK, time_ms);
         }
         bool begins_anew = restarted && !is_clock && time_ms < previous_ms;
         record->time_ms = begins_anew ? time_ms : time_between(previous_ms, time_ms);

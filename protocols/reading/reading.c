@@ -4,6 +4,7 @@
 #include "protocols/table/number.h"
 #include "protocols/words.h"
 
+#include <math.h>
 #include <string.h>
 
 RowEvent row_event_named(const char *word) {
@@ -152,6 +153,18 @@ void reading_add_field(Reading *reading, Record *record, const char *name, const
         }
     }
     fields[record->field_count++] = (Field){name, value};
+}
+
+void reading_add_time_field(Reading *reading, Record *record, const char *name, double time_ms) {
+    if (!isnan(time_ms)) {
+        Text text = {0};
+        text_add_double(&text, time_ms);
+        reading_add_field(reading, record, name, arena_take_text(&reading->arena, &text));
+    }
+}
+
+const char *record_field(const Record *record, const char *name) {
+    return step_field(&(Step){.fields = record->fields, .field_count = record->field_count}, name);
 }
 
 int reading_find_role(Reading *reading, const DataTable *table, Role role, const bool *taken,

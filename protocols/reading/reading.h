@@ -104,6 +104,10 @@ void further_columns_add(FurtherColumns *further, Reading *reading, int column, 
 void reading_add_fields(Reading *reading, Record *record, const FurtherColumns *further,
                         const DataTableRow *row);
 void reading_add_field(Reading *reading, Record *record, const char *name, const char *value);
+void reading_add_time_field(Reading *reading, Record *record, const char *name, double time_ms);
+
+/* Null if the record has no such value. */
+const char *record_field(const Record *record, const char *name);
 
 /* The column that the user has mapped to the role, or else the one that its name suits. Reports a
  * mapped column that is missing, and two that suit equally; `*found` is then false. */

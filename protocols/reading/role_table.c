@@ -243,7 +243,7 @@ void role_table_keep_columns(RoleTable *table, const bool *used) {
 static TimeName name_of_times(const RoleTable *table, int column) {
     const DataTable *source = table->table;
     const char *custom = table->tool->columns[ROLE_TIME];
-    if (custom && data_table_find_column(source, custom) == column) {
+    if (custom && data_table_find_column(source, custom) == column && table->tool->unit_ms > 0) {
         return (TimeName){table->tool->unit_ms, table->tool->timing, false};
     }
     TimeName name;

@@ -161,7 +161,7 @@ static void add_step(Referee *referee, const Record *record, Step *step) {
     trial_add_step(referee->trial, step, NULL);
 }
 
-static void replay_record(Referee *referee, const Record *record) {
+static void play_record(Referee *referee, const Record *record) {
     Step step = {.kind = record->event == ROW_PUT_BACK ? STEP_PUT_BACK : STEP_REMARK};
     if (record->unreadable ||
         (record_has_move(record) && !parse_move(referee, record, &step.move))) {
@@ -232,7 +232,7 @@ static bool check_undone_pegs(Referee *referee, const Record *record, const Move
 
 /* A trial is a line of legal moves. So an undo is kept as the move back. A restart, or an undo
  * that no move could do, ends the trial, and what follows is a trial of its own. */
-static void replay_event(Referee *referee, size_t index, const State *start) {
+static void play_event(Referee *referee, size_t index, const State *start) {
     const Record *record = referee->draft->records[index];
     Trial *trial = referee->trial;
     State board = trial->end;
@@ -246,7 +246,7 @@ static void replay_event(Referee *referee, size_t index, const State *start) {
         ARRAY_PUSH(referee->earlier, board);
         board = ARRAY_POP(referee->undone);
     } else {
-        replay_record(referee, record);
+        play_record(referee, record);
         return;
     }
     Step step = {.kind = STEP_REMARK};
@@ -263,7 +263,7 @@ static void replay_event(Referee *referee, size_t index, const State *start) {
     }
 }
 
-static void replay_draft(Reading *reading, const Draft *draft, Protocol *protocol, Tally *tally) {
+static void play_draft(Reading *reading, const Draft *draft, Protocol *protocol, Tally *tally) {
     State start;
     State goal;
     bool goal_is_assumed = false;
@@ -281,9 +281,9 @@ static void replay_draft(Reading *reading, const Draft *draft, Protocol *protoco
         const Record *record = draft->records[i];
         if (row_event_changes_board(record->event) && referee.board_is_known &&
             !record->unreadable) {
-            replay_event(&referee, i, &start);
+            play_event(&referee, i, &start);
         } else {
-            replay_record(&referee, record);
+            play_record(&referee, record);
         }
     }
     tally->problems.assumed += goal_is_assumed;
@@ -346,7 +346,7 @@ static void add_warnings(Reading *reading, const Tally *tally) {
     }
 }
 
-void drafts_replay(Reading *reading, const Drafts *drafts) {
+void drafts_play_out(Reading *reading, const Drafts *drafts) {
     Tally tally = {0};
     size_t earlier_problems = reading->findings->problem_count;
     for (size_t d = 0; d < drafts->count; d++) {
@@ -360,7 +360,7 @@ void drafts_replay(Reading *reading, const Drafts *drafts) {
                             "subject '%s' has both real and simulated trials",
                             words_excerpt(protocol->subject).text);
         }
-        replay_draft(reading, draft, protocol, &tally);
+        play_draft(reading, draft, protocol, &tally);
     }
     if (reading->findings->problem_count == earlier_problems) {
         add_warnings(reading, &tally);
