@@ -1,6 +1,9 @@
 #include "base/file.h"
 
+#include "base/alloc.h"
+
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -40,6 +43,32 @@ bool file_read(const char *path, size_t limit_bytes, Text *out, Error *error) {
     bool read = read_stream(file, path, limit_bytes, out, error);
     fclose(file);
     return read;
+}
+
+bool file_read_text(const char *path, size_t limit_bytes, Text *out, Error *error) {
+    size_t start = out->length;
+    if (!file_read(path, limit_bytes, out, error)) {
+        return false;
+    }
+    char *wide = out->bytes + start;
+    size_t left = out->length - start;
+    if (left < 2 || (memcmp(wide, "\xFF\xFE", 2) != 0 && memcmp(wide, "\xFE\xFF", 2) != 0)) {
+        return true;
+    }
+    size_t room = 2 * left;
+    char *narrow = NEW_ARRAY(char, room);
+    char *end = narrow;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    bool is_open = (intptr_t)converter != -1;
+    bool converted = is_open && iconv(converter, &wide, &left, &end, &room) != (size_t)-1;
+    if (is_open) {
+        iconv_close(converter);
+    }
+    text_truncate(out, start);
+    text_add_bytes(out, narrow, (size_t)(end - narrow));
+    free(narrow);
+    return converted || error_at(error, ERROR_INPUT, path, 0, 0,
+                                 "this UTF-16 text is damaged; save it as UTF-8");
 }
 
 bool file_is_same(const char *first, const char *second) {

@@ -15,6 +15,9 @@
  * Never read a database so: closing any descriptor of it cancels the process's SQLite locks. */
 bool file_read(const char *path, size_t limit_bytes, Text *out, Error *error);
 
+/* The same for rules and settings, which Windows may have saved as UTF-16: `out` gets UTF-8. */
+bool file_read_text(const char *path, size_t limit_bytes, Text *out, Error *error);
+
 bool file_write(const char *path, const void *bytes, size_t length, Error *error);
 
 /* A file that is written piece by piece. */

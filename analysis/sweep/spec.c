@@ -175,7 +175,7 @@ bool sweep_spec_read(const char *path, SweepSpec *spec, Error *error) {
     *spec = (SweepSpec){0};
     spec->path = arena_string(&spec->arena, path);
     Text text = {0};
-    bool valid = file_read(path, SPEC_MOST_BYTES, &text, error);
+    bool valid = file_read_text(path, SPEC_MOST_BYTES, &text, error);
     spec->text = arena_substring(&spec->arena, text_string(&text), text.length);
     JsonFile file = {.path = path, .text = spec->text, .length = text.length, .error = error};
     valid = valid && json_file_parse(&file) && read_spec(&file, spec);

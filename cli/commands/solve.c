@@ -174,8 +174,8 @@ static bool solve_stated(SolveOptions *options, Error *error) {
     }
     Text file = {0};
     Problem problem = {0};
-    bool done =
-        !options->start_file || file_read(options->start_file, LARGEST_START_BYTES, &file, error);
+    bool done = !options->start_file ||
+                file_read_text(options->start_file, LARGEST_START_BYTES, &file, error);
     if (options->start_file || options->piles) {
         statement->start = options->piles ? options->piles : text_string(&file);
     }

@@ -426,9 +426,9 @@ static bool shows_boards(const DataTable *table, int column, const Task *task) {
             continue;
         }
         bool is_read = outline_read(cell, false, &outline);
-        bool is_short = is_read && outline.count == 1 && strlen(cell) > 1 &&
-                        (!cell[strspn(cell, "01234.")] || !cell[strspn(cell, "ABCDabcd")] ||
-                         !cell[strspn(cell, "LMCR")]);
+        bool is_short = is_read && strlen(cell) > 1 &&
+                        (!cell[strspn(cell, "01234.-_")] || !cell[strspn(cell, "ABCDabcd-_")] ||
+                         !cell[strspn(cell, "LMCR-_")]);
         bool is_list = is_read && outline.count > 1 &&
                        (strchr(cell, ',') || strlen(outline.words[0].text) == 1);
         if (!is_short && !is_list && !(is_read && outline.piles >= 3) &&

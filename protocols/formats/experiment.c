@@ -3,6 +3,7 @@
  * many, and jsPsych's data has such rows among those of other plugins. */
 #include "protocols/formats/format.h"
 #include "protocols/formats/json_table.h"
+#include "protocols/reading/role_table.h"
 #include "protocols/words.h"
 
 #include <math.h>
@@ -58,6 +59,10 @@ static double number_of(const cJSON *object, const char *key) {
     return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }
 
+static bool is_practice(const cJSON *problem) {
+    return cJSON_IsTrue(cJSON_GetObjectItem(problem, "practice"));
+}
+
 /* ---- Finding the attempts ---- */
 
 /* Someone who starts afresh, in another browser, is not the novice that they were. */
@@ -90,8 +95,7 @@ static void keep_attempt(Log *log, Attempt attempt) {
         return;
     }
     attempt.event_count = cJSON_GetArraySize(events);
-    bool is_practice = cJSON_IsTrue(cJSON_GetObjectItem(attempt.problem, "practice"));
-    char *key = string_format("%d %.0f %s", is_practice, trial, attempt.subject);
+    char *key = string_format("%d %.0f %s", is_practice(attempt.problem), trial, attempt.subject);
     size_t index = log->attempts.count;
     if (!string_map_get(&log->attempt_index, key, &index)) {
         string_map_put(&log->attempt_index, key, index);
@@ -143,6 +147,11 @@ static Record describe_attempt(Log *log, const Attempt *attempt) {
     for (const cJSON *it = cJSON_IsObject(columns) ? columns->child : NULL; it; it = it->next) {
         reading_add_field(log->reading, &record, arena_string(&log->reading->arena, it->string),
                           text_of(log, columns, it->string));
+    }
+    if (is_practice(attempt->problem)) { /* it comes before the first trial */
+        record.attempt = record.trial - INT32_MAX - 1;
+        record.trial = 1;
+        reading_add_field(log->reading, &record, role_name(ROLE_PRACTICE), "true");
     }
     if (!cJSON_HasObjectItem(columns, "list")) {
         reading_add_field(log->reading, &record, "list", cell(log, attempt->row, "list"));
@@ -230,8 +239,7 @@ static void add_attempt(Log *log, const Attempt *attempt) {
 
 static void add_notes(const Log *log) {
     if (log->practice) {
-        reading_explain(log->reading, "practice: %zu problem%s left out", log->practice,
-                        plural_ending(log->practice));
+        reading_note(log->reading, PRACTICE_NOTE);
     }
     if (log->unfinished) {
         reading_note(log->reading, "%zu trial%s had not ended when the data were saved",
@@ -249,11 +257,13 @@ static void read_experiment(Reading *reading, const Content *content) {
     Log log = {reading, .table = content->table};
     reading->timing = TIMING_INTERVAL;
     reading->timing_is_certain = reading->pegs_are_letters = true;
-    for (size_t i = 0; i < log.table->rows.count; i++) {
+    bool is_usable = reading_check_roles(reading, 0);
+    for (size_t i = 0; is_usable && i < log.table->rows.count; i++) {
         gather_row(&log, &log.table->rows.items[i]);
     }
     for (size_t i = 0; i < log.attempts.count; i++) {
-        if (cJSON_IsTrue(cJSON_GetObjectItem(log.attempts.items[i].problem, "practice"))) {
+        if (is_practice(log.attempts.items[i].problem) &&
+            !reading->settings->options.keep_practice) {
             log.practice++;
         } else {
             add_attempt(&log, &log.attempts.items[i]);

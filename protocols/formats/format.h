@@ -23,8 +23,8 @@ typedef struct {
     void (*read)(Reading *reading, const Content *content);
 } Format;
 
-extern const Format TIDY_FORMAT, PEBL_FORMAT, EXPFACTORY_FORMAT, JSPSYCH_FORMAT, TRANSCRIPT_FORMAT,
-    BOARDS_FORMAT, SPEECH_FORMAT, SUBTITLES_FORMAT;
+extern const Format EXPERIMENT_FORMAT, TIDY_FORMAT, PEBL_FORMAT, EXPFACTORY_FORMAT, JSPSYCH_FORMAT,
+    TRANSCRIPT_FORMAT, BOARDS_FORMAT, SPEECH_FORMAT, SUBTITLES_FORMAT;
 
 /* Whether a table has columns that name each move, as a tidy one does. */
 bool format_finds_moves(const DataTable *table, const ImportSettings *settings);

@@ -64,6 +64,11 @@ static bool recognises(const Content *content, const ImportSettings *settings) {
     for (Role role = 0; role <= ROLE_ACTION; role++) {
         roles += has_role(table, settings, role);
     }
+    for (size_t i = 0; table->separator == ' ' && i < table->column_count; i++) {
+        if (strlen(table->names[i]) == 1 && strchr("123456789ABC", *table->names[i])) {
+            return false;
+        }
+    }
     if (table->separator == ' ' && (2 * roles <= table->column_count && roles < 5)) {
         return false;
     }

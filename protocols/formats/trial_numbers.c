@@ -150,96 +150,138 @@ static size_t find_fall(const Labelled *rows) {
 
 /* ---- Sessions ---- */
 
-/* Whether the column's value changes among the rows of one trial number. With move numbers, it
- * does so only if one of those repeats too. */
-static bool splits_trials(const Labelled *rows, int column) {
+/* From the widest to the narrowest. */
+enum { LEVEL_SESSION, LEVEL_PRACTICE, LEVEL_BLOCK, LEVEL_TRIAL, LEVEL_COUNT };
+
+typedef struct {
+    Record *record;
+    int levels[LEVEL_COUNT];
+} Sitting;
+
+/* A column's values in order: by their numbers, or if they are names, as they first appear. */
+static int *rank_cells(const Labelled *rows, int column) {
+    int *ranks = NEW_ARRAY(int, rows->count);
+    StringMap named = {0};
+    const char *value = "";
+    for (size_t r = 0; r < rows->count; r++) {
+        const char *cell = rows->table->rows.items[r].cells[column];
+        value = *cell ? cell : value;
+        size_t prefix = 0;
+        if (!number_in(value, &ranks[r], &prefix)) {
+            char *key = string_format("%s\r%s", rows->records[r].subject, value);
+            size_t first = r;
+            string_map_get(&named, key, &first);
+            string_map_put(&named, key, first);
+            ranks[r] = (int)first - (int)rows->count;
+            free(key);
+        }
+    }
+    string_map_free(&named);
+    return ranks;
+}
+
+/* Whether the ranks change among the rows of what has so far been one trial. With move numbers,
+ * they do so only if one of those repeats too. */
+static bool split_trials(const Labelled *rows, const Sitting *sittings, const int *ranks) {
     StringMap firsts = {0};
     Text key = {0};
-    bool splits = false;
-    for (size_t r = 0; !splits && r < rows->count; r++) {
+    bool split = false;
+    for (size_t r = 0; !split && r < rows->count; r++) {
         const Record *record = &rows->records[r];
-        const char *cell = rows->table->rows.items[r].cells[column];
+        const int *levels = sittings[r].levels;
         text_truncate(&key, 0);
-        text_addf(&key, "%s\r%d %d", record->subject, record->trial, record->number);
-        size_t first = 0;
-        if (*cell && acts(rows, record) && string_map_get(&firsts, key.bytes, &first)) {
-            splits = strcmp(cell, rows->table->rows.items[first].cells[column]) != 0;
-        } else if (*cell && acts(rows, record)) {
+        text_addf(&key, "%s\r%d %d %d %d", record->subject, levels[LEVEL_SESSION],
+                  levels[LEVEL_PRACTICE], record->trial, record->number);
+        size_t first = r;
+        if (acts(rows, record) && !string_map_get(&firsts, key.bytes, &first)) {
             string_map_put(&firsts, key.bytes, r);
         }
+        split = ranks[first] != ranks[r];
     }
     text_free(&key);
     string_map_free(&firsts);
-    return splits;
+    return split;
 }
 
-static int find_splitting_column(const Labelled *rows, const char *stems) {
+/* Frees the ranks, and returns whether they were needed. */
+static bool take_level(const Labelled *rows, Sitting *sittings, int level, int *ranks) {
+    bool is_needed = split_trials(rows, sittings, ranks);
+    for (size_t r = 0; is_needed && level >= 0 && r < rows->count; r++) {
+        sittings[r].levels[level] = ranks[r];
+    }
+    free(ranks);
+    return is_needed;
+}
+
+/* Finds a column of such a name that tells trials apart, and unless `level` is negative, takes it.
+ */
+static int find_level(const Labelled *rows, Sitting *sittings, int level, const char *names) {
     for (int i = 0; i < (int)rows->table->column_count; i++) {
-        if (!field_is_from_log(rows->table->names[i]) &&
-            role_name_is_listed(stems, rows->table->names[i]) && splits_trials(rows, i)) {
+        const char *name = rows->table->names[i];
+        if (!field_is_from_log(name) && role_name_is_listed(names, name) &&
+            take_level(rows, sittings, level, rank_cells(rows, i))) {
             return i;
         }
     }
     return NO_COLUMN;
 }
 
-/* Whether trial numbers also start again within a session, as they do in its blocks. */
-static bool levels_remain(const Labelled *rows, int session) {
-    Labelled within = *rows;
-    within.labels = ARENA_ARRAY(&rows->reading->arena, const char *, rows->count);
-    const char *cell = "";
-    for (size_t r = 0; r < rows->count; r++) {
-        cell = *rows->table->rows.items[r].cells[session]
-                   ? rows->table->rows.items[r].cells[session]
-                   : cell;
-        within.labels[r] = arena_format(&rows->reading->arena, "%s\r%s", cell, rows->labels[r]);
+static bool take_practice(const Labelled *rows, Sitting *sittings) {
+    if (!rows->reading->settings->options.keep_practice) {
+        return false;
     }
-    return find_comeback(&within) > 0;
+    int *ranks = NEW_ARRAY(int, rows->count);
+    for (size_t r = 0; r < rows->count; r++) {
+        for (size_t i = 0; i < rows->table->column_count; i++) {
+            ranks[r] =
+                field_marks_practice(rows->table->names[i], rows->table->rows.items[r].cells[i])
+                    ? -1
+                    : ranks[r];
+        }
+    }
+    return take_level(rows, sittings, LEVEL_PRACTICE, ranks);
 }
-
-typedef struct {
-    Record *record;
-    int session, trial;
-} Sitting;
 
 static int compare_sittings(const void *left, const void *right) {
     const Sitting *first = left;
     const Sitting *second = right;
     int order = strcmp(first->record->subject, second->record->subject);
-    order = order ? order : (first->session > second->session) - (first->session < second->session);
-    return order ? order : (first->trial > second->trial) - (first->trial < second->trial);
+    for (int i = 0; order == 0 && i < LEVEL_COUNT; i++) {
+        order = (first->levels[i] > second->levels[i]) - (first->levels[i] < second->levels[i]);
+    }
+    return order;
 }
 
-/* Sessions go by their numbers, or if they have names, as they first appear. */
-static void number_within_sessions(const Labelled *rows, int column) {
+/* Where trial numbers start again in each session or block, numbers the trials through, and
+ * returns true. `*divider` is a column that might do the same, or might only change in mid-trial.
+ */
+static bool number_through_levels(Labelled *rows, int *divider) {
     Sitting *sittings = NEW_ARRAY(Sitting, rows->count);
-    StringMap named = {0};
-    const char *session = "";
     for (size_t r = 0; r < rows->count; r++) {
-        const char *cell = rows->table->rows.items[r].cells[column];
-        session = *cell ? cell : session;
-        sittings[r] = (Sitting){&rows->records[r], 0, rows->records[r].trial};
-        size_t prefix = 0;
-        if (!number_in(session, &sittings[r].session, &prefix)) {
-            char *key = string_format("%s\r%s", rows->records[r].subject, session);
-            size_t first = r;
-            string_map_get(&named, key, &first);
-            string_map_put(&named, key, first);
-            sittings[r].session = (int)first - (int)rows->count;
-            free(key);
-        }
+        sittings[r] = (Sitting){&rows->records[r], {[LEVEL_TRIAL] = rows->records[r].trial}};
     }
-    qsort(sittings, rows->count, sizeof *sittings, compare_sittings);
-    for (size_t r = 0; r < rows->count; r++) {
-        const Sitting *before =
-            r > 0 && strcmp(sittings[r - 1].record->subject, sittings[r].record->subject) == 0
-                ? &sittings[r - 1]
-                : NULL;
-        sittings[r].record->trial =
-            before ? before->record->trial + (compare_sittings(before, &sittings[r]) != 0) : 1;
+    bool has_levels =
+        find_level(rows, sittings, LEVEL_SESSION, "session sess ses day visit wave") != NO_COLUMN;
+    has_levels |= take_practice(rows, sittings);
+    has_levels |= find_level(rows, sittings, LEVEL_BLOCK, "block run") != NO_COLUMN;
+    *divider = has_levels
+                   ? NO_COLUMN
+                   : find_level(rows, sittings, -1, "phase stage expstage part section condition");
+    if (has_levels) {
+        qsort(sittings, rows->count, sizeof *sittings, compare_sittings);
+        rows->labels = ARENA_ARRAY(&rows->reading->arena, const char *, rows->count);
     }
-    string_map_free(&named);
+    for (Sitting *sitting = sittings; has_levels && sitting < sittings + rows->count; sitting++) {
+        Record *record = sitting->record;
+        bool goes_on =
+            sitting > sittings && strcmp(sitting[-1].record->subject, record->subject) == 0;
+        record->trial =
+            goes_on ? sitting[-1].record->trial + (compare_sittings(sitting - 1, sitting) != 0) : 1;
+        rows->labels[record - rows->records] =
+            arena_format(&rows->reading->arena, "%d", record->trial);
+    }
     free(sittings);
+    return has_levels;
 }
 
 static bool refuse_comeback(const Labelled *rows, int column, const Record *record) {
@@ -252,29 +294,28 @@ static bool refuse_comeback(const Labelled *rows, int column, const Record *reco
 }
 
 /* The labels are places in a session, but there may be several sessions. */
-static bool number_places(const Labelled *rows, int column) {
-    Reading *reading = rows->reading;
-    size_t comeback = find_fall(rows) ? find_comeback(rows) : 0;
-    int session = find_splitting_column(rows, "session sess ses day visit wave block run");
-    int divider = find_splitting_column(rows, "phase stage expstage part section condition");
-    bool is_one_level = session != NO_COLUMN && !levels_remain(rows, session);
-    if (is_one_level) {
-        number_within_sessions(rows, session);
-    } else if (comeback && (rows->is_board_log || session != NO_COLUMN || divider != NO_COLUMN)) {
-        number_in_order(rows);
-    } else if (comeback) {
-        return refuse_comeback(rows, column, &rows->records[comeback]);
-    } else if (divider != NO_COLUMN && !rows->is_board_log) {
-        Excerpt name = words_excerpt(rows->table->names[divider]);
+static bool number_places(const Labelled *labelled, int column) {
+    Reading *reading = labelled->reading;
+    Labelled rows = *labelled;
+    int divider = NO_COLUMN;
+    bool has_levels = number_through_levels(&rows, &divider);
+    size_t comeback = find_fall(&rows) ? find_comeback(&rows) : 0;
+    if (comeback && !rows.is_board_log && !has_levels && divider == NO_COLUMN) {
+        return refuse_comeback(&rows, column, &rows.records[comeback]);
+    }
+    if (comeback) {
+        number_in_order(&rows);
+    } else if (divider != NO_COLUMN && !rows.is_board_log) {
+        Excerpt name = words_excerpt(rows.table->names[divider]);
         reading_note(
             reading,
             "'%s' changes within a trial; if a new trial begins there, give --map 'trial=%s+%s'",
-            name.text, name.text, words_excerpt(rows->table->names[column]).text);
+            name.text, name.text, words_excerpt(rows.table->names[column]).text);
     }
-    if (is_one_level || comeback) {
+    if (has_levels || comeback) {
         reading->numbers_are_names = false;
-        if (!rows->is_board_log) {
-            keep_labels(rows, column);
+        if (!rows.is_board_log) {
+            keep_labels(labelled, column);
         }
         reading_note(reading,
                      "trial numbers start again, so each subject's trials were numbered through");
@@ -362,9 +403,10 @@ static void number_by_restarts(const Labelled *rows) {
         size_t index = 0;
         const Record *first =
             string_map_get(&firsts, record->subject, &index) ? &rows->records[index] : NULL;
-        bool counts_anew = first && record->number != NO_NUMBER &&
-                           record->number == first->number &&
-                           !(rows->is_board_log && record[-1].number == record->number);
+        bool counts_anew =
+            first && record->number != NO_NUMBER && record->number == first->number &&
+            !row_event_changes_board(record->event) && !row_event_changes_board(record[-1].event) &&
+            !(rows->is_board_log && record[-1].number == record->number);
         bool restarts = !first || counts_anew || record->event == ROW_START ||
                         differ(record->start, first->start) || differ(record->goal, first->goal);
         record->trial = (first ? first->trial : 0) + restarts;

@@ -12,9 +12,9 @@
 #include <strings.h>
 
 /* The most particular comes first. */
-static const Format *const FORMATS[] = {&SUBTITLES_FORMAT, &PEBL_FORMAT,      &EXPFACTORY_FORMAT,
-                                        &JSPSYCH_FORMAT,   &BOARDS_FORMAT,    &SPEECH_FORMAT,
-                                        &TIDY_FORMAT,      &TRANSCRIPT_FORMAT};
+static const Format *const FORMATS[] = {&EXPERIMENT_FORMAT, &SUBTITLES_FORMAT, &PEBL_FORMAT,
+                                        &EXPFACTORY_FORMAT, &JSPSYCH_FORMAT,   &BOARDS_FORMAT,
+                                        &SPEECH_FORMAT,     &TIDY_FORMAT,      &TRANSCRIPT_FORMAT};
 
 void import_add_format_names(Text *out) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
@@ -245,11 +245,25 @@ static void report(const Arrival *arrival, const Error *error) {
                  error->message);
 }
 
+/* BIDS keeps a JSON file beside its tables, which has their columns' names and describes each. */
+static bool describes_columns(const DataTable *table) {
+    for (size_t i = 0; table && table->rows.count == 1 && i < table->column_count; i++) {
+        const char *cell = table->rows.items[0].cells[i];
+        if (*cell == '{' && (strstr(cell, "\"Description\":") || strstr(cell, "\"LongName\":"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* `error` says why there is no table, if there is none. */
 static void read_content(Arrival *arrival, const Error *error) {
     const Format *format = detect_format(arrival);
     const char *text = arrival->content.text;
-    if (format) {
+    if (describes_columns(arrival->content.table)) {
+        pass_over(arrival, arrival->path,
+                  "this describes the columns of a table, and holds no moves");
+    } else if (format) {
         read_as(arrival, format);
     } else if (arrival->content.table) {
         Text cause = {0};

@@ -374,6 +374,17 @@ void speech_place_in_files(Import *import) {
     string_map_free(&subjects);
 }
 
+/* The trial stays in its data set, and keeps its design. */
+static bool store_again(Import *import, Store *store, const Protocol *protocol, const Trial *trial,
+                        Error *error) {
+    Sha256 digest = trial_sha256(trial, protocol->simulated);
+    const StudyDesign *design =
+        trial->design ? import_parse_design(import, store_path(store), 0, trial->design) : NULL;
+    return store_put_trial(store, protocol->subject, trial, &digest, trial->dataset_id, error) &&
+           (!design ||
+            store_put_design(store, protocol->subject, trial, design->name, design->text, error));
+}
+
 static bool place_in_stored(Import *import, Store *store, bool write, const WaitingList *list,
                             size_t *next, ImportOutcome *outcome, Error *error) {
     const Waiting *first = &list->items[*next];
@@ -388,9 +399,8 @@ static bool place_in_stored(Import *import, Store *store, bool write, const Wait
     for (size_t t = 0; done && t < sitter.trials.count; t++) {
         Trial *trial = sitter.trials.items[t].trial;
         if (may_change(import, first, trial, rebuild(&sitter.trials.items[t]))) {
-            Sha256 digest = trial_sha256(trial, protocol.simulated);
             outcome->with_speech++;
-            done = !write || store_replace_steps(store, sitter.subject, trial, &digest, error);
+            done = !write || store_again(import, store, &protocol, trial, error);
         }
     }
     sitter_free(&sitter);

@@ -338,7 +338,8 @@ static void add_warnings(Reading *reading, const Tally *tally) {
     }
     if (tally->numbered_on > 0) {
         reading_note(reading,
-                     "what follows a restart is a trial of its own, so %zu trial%s numbered on",
+                     "a restart, a repeat or a problem of practice is a trial of its own, so %zu "
+                     "trial%s numbered on",
                      tally->numbered_on, tally->numbered_on == 1 ? " was" : "s were");
     }
     if (tally->problems.assumed > 0 && tally->problems.solved_assumed == 0) {

@@ -388,7 +388,7 @@ static Task *open_json(const char *json, Error *error) {
 static Task *open_file(const char *path, Error *error) {
     Text json = {0};
     Task *task = NULL;
-    if (file_read(path, LARGEST_VARIANT_BYTES, &json, error)) {
+    if (file_read_text(path, LARGEST_VARIANT_BYTES, &json, error)) {
         if (strlen(text_string(&json)) != json.length) {
             error_set(error, ERROR_INPUT, "this is not UTF-8 text; save it as UTF-8");
         } else {

@@ -2,11 +2,32 @@
 
 #include "protocols/tidy_writer.h"
 
+#include <math.h>
 #include <string.h>
+
+static void spell(const Protocol *protocol, Text *out) {
+    for (size_t t = 0; t < protocol->trials.count; t++) {
+        const Trial *trial = &protocol->trials.items[t];
+        text_add(out, t ? " / " : out->length ? " // " : "");
+        task_print_state(trial->task, &trial->start, out);
+        text_add(out, ">");
+        task_print_state(trial->task, &trial->goal, out);
+        for (const Step *move = trial->moves.items; move < trial->moves.items + trial->moves.count;
+             move++) {
+            text_add(out, " ");
+            task_print_move(trial->task, &move->move, out);
+            if (!isnan(move->time_ms)) {
+                text_addf(out, ":%g", move->time_ms);
+            }
+        }
+    }
+}
 
 Imported import_bytes(const char *bytes, size_t length, ImportOptions options) {
     static Text tidy;
     static Text findings;
+    static Text moves;
+    text_truncate(&moves, 0);
     text_truncate(&tidy, 0);
     text_truncate(&findings, 0);
     Import *import = import_new(&options, NULL);
@@ -17,10 +38,14 @@ Imported import_bytes(const char *bytes, size_t length, ImportOptions options) {
     for (size_t i = 0; accepted && i < import_file_count(import); i++) {
         const ImportedFile *file = import_file(import, i);
         tidy_write(file->protocols.items, file->protocols.count, &tidy);
+        for (size_t p = 0; p < file->protocols.count; p++) {
+            spell(&file->protocols.items[p], &moves);
+        }
     }
     findings_flush(import_findings(import), &findings);
     import_free(import);
-    return (Imported){text_string(&tidy), text_string(&findings)};
+    return (Imported){text_string(&tidy), text_string(&findings),
+                      text_string(accepted ? &moves : &findings)};
 }
 
 Imported import_text(const char *text, ImportOptions options) {

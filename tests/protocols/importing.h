@@ -16,6 +16,8 @@
 typedef struct {
     const char *tidy; /* empty if the file was refused */
     const char *findings;
+    const char
+        *moves; /* as "AA>CC 1AB:500 2AC / ...", with " // " between subjects; or the findings */
 } Imported;
 
 Imported import_bytes(const char *bytes, size_t length, ImportOptions options);
@@ -23,8 +25,11 @@ Imported import_text(const char *text, ImportOptions options);
 
 #define IMPORT(text, ...) import_text(text, (ImportOptions){.format = NULL, __VA_ARGS__})
 
+#define MAP(text) .maps = (const char *[]){text}, .map_count = 1
+
 /* Each takes the text, what is expected, and then any options. */
 #define ASSERT_READS(text, expected, ...) ASSERT_STRING(IMPORT(text, __VA_ARGS__).tidy, expected)
+#define ASSERT_MOVES(text, expected, ...) ASSERT_STRING(IMPORT(text, __VA_ARGS__).moves, expected)
 #define ASSERT_NOTES(text, part, ...)                                                              \
     assert_findings(IMPORT(text, __VA_ARGS__), true, part, __FILE__, __LINE__)
 #define ASSERT_REFUSES(text, part, ...)                                                            \

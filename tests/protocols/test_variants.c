@@ -10,7 +10,6 @@
 #define WITH_PEGS(start, goal, a, b, c)                                                            \
     SHORT ",time_ms\n007,1," start "," goal "," a "," b ",5210\n007,1," start "," goal "," a "," c \
           ",830\n007,1," start "," goal "," b "," c ",1200\n"
-#define MAP(text) .maps = (const char *[]){text}, .map_count = 1
 
 TEST(a_clean_file_is_read_without_a_word) {
     Imported imported = IMPORT(CLEAN, );
@@ -171,8 +170,9 @@ TEST(missing_times_stay_missing_and_odd_ones_are_refused) {
         HEADER "\n007,1,1,AA,CC,1,A,B,\n007,1,2,AA,CC,2,A,C,\n007,1,3,AA,CC,1,B,C,\n";
     ASSERT_READS(WITH_TIMES("time_ms", "NA", "#N/A", "."), untimed, );
     ASSERT_READS(WITH_TIMES("time_ms", "-999", "nan", "9999"), untimed, .table.missing = "x,9999");
-    ASSERT_REFUSES(WITH_TIMES("time_ms", "5", "-20", "7"),
-                   "in.csv:3: the time '-20' is negative", );
+    ASSERT_NOTES(WITH_TIMES("time_ms", "500", "-20", "700"),
+                 "1 negative time was read as missing", );
+    ASSERT_REFUSES(WITH_TIMES("time_ms", "-500", "-20", "700"), "most times are negative", );
     ASSERT_REFUSES(WITH_TIMES("time_ms", "inf", "about 3", "1e999"),
                    "in.csv:4: the time '1e999'", );
 }
