@@ -48,7 +48,7 @@ bool source_file(Interpreter *interpreter, const char *path, Error *error) {
     const SourceReader *reader = interpreter->host.reader;
     Text text = {0};
     bool read = reader ? reader->read(reader->context, path, &text, error)
-                       : file_read(path, MAX_SOURCE_BYTES, &text, error);
+                       : file_read_text(path, MAX_SOURCE_BYTES, &text, error);
     bool done = read && source_text(interpreter, strcmp(path, "-") ? path : "<stdin>",
                                     text_string(&text), text.length, error);
     text_free(&text);

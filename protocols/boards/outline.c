@@ -25,12 +25,22 @@ static int count_lists(const char *text) {
     return lists;
 }
 
-/* A dash joins as in "3-2-1", but also stands alone or before a number. */
-static size_t word_length(const char *text, const char *at) {
-    bool joins = at > text && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
-    size_t length = *at == '-' && !joins;
+/* Dashes stand between the words of "3-2-1||" and "1-1-3", but "C-A" has a disk in the hand. */
+static bool dashes_join(const char *text) {
+    size_t length = strlen(text);
+    bool alternates = length >= 5 && length % 2 == 1;
+    for (size_t i = 0; alternates && i < length; i++) {
+        alternates = (text[i] == '-') == (i % 2 == 1);
+    }
+    return alternates || strpbrk(text, BARS);
+}
+
+static size_t word_length(const char *text, const char *at, bool dash_joins) {
+    bool is_joint =
+        dash_joins && at > text && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
+    size_t length = *at == '-' && !is_joint;
     while (isalnum((unsigned char)at[length]) || (unsigned char)at[length] >= 0x80 ||
-           (at[length] && strchr("_#.", at[length]))) {
+           (at[length] && strchr(dash_joins ? "_#." : "_#.-", at[length]))) {
         length++;
     }
     return length;
@@ -67,10 +77,11 @@ bool outline_read(const char *text, bool compact, Outline *outline) {
     outline->count = 0;
     outline->is_nested = lists > 1;
     outline->is_spaced = false;
+    bool dash_joins = dashes_join(text);
     int pile = 0;
     bool is_open = false;
     for (const char *at = text; *at;) {
-        size_t length = word_length(text, at);
+        size_t length = word_length(text, at, dash_joins);
         if (length > 0 && !is_label(at + length) &&
             !add_words(outline, at, length, pile, compact)) {
             return false;

@@ -271,7 +271,7 @@ static bool flatten_object(Flattener *flattener, const cJSON *object) {
     for (const cJSON *member = object->child; valid && member; member = member->next) {
         valid = member == rows || bind_member(flattener, member, rows != NULL, line);
     }
-    if (cJSON_IsString(rows)) {
+    if (rows && cJSON_IsString(rows)) {
         valid = valid && flatten_text(flattener, rows->valuestring, line);
     } else if (!rows || (!rows->child && words_include("moves steps", rows->string))) {
         valid = valid && add_row(flattener, line);

@@ -144,14 +144,11 @@ static bool holds_labels(const CellRow *row, const CellRow *next) {
 
 /* Survey tools write each question's wording under the header, and Qualtrics then its own ids. */
 static const CellRow *skip_labels(Layout *layout, const CellRow *row, const CellRow *end) {
-    size_t count = 0;
-    if (row < end && holds_import_ids(row)) {
-        count = 1;
-    } else if (row + 1 < end && holds_import_ids(row + 1)) {
-        count = 2;
-    } else if (row + 1 < end && !holds_units(row) && holds_labels(row, row + 1)) {
-        count = 1;
-    }
+    bool has_two = row + 1 < end;
+    size_t count = has_two && holds_import_ids(row + 1)
+                       ? 2
+                       : (row < end && holds_import_ids(row)) ||
+                             (has_two && !holds_units(row) && holds_labels(row, row + 1));
     for (size_t i = 0; i < count; i++) {
         add_note(layout, "it labels the columns", row[i].line);
     }

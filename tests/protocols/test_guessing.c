@@ -182,5 +182,5 @@ TEST(a_surveys_row_of_labels_is_not_data) {
 TEST(rules_may_be_saved_as_utf_16) {
     Outcome outcome = test_shell("subtower exec '" SOURCE_ROOT "/tests/protocols/labs/utf16.soar'");
     ASSERT_INT(outcome.status, 0);
-    ASSERT_CONTAINS(outcome.out, "XXX");
+    ASSERT_CONTAINS(outcome.out, "Hello there world");
 }
