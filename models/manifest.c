@@ -19,8 +19,8 @@ static const char *const KEYS[] = {
     "manifest", "name",      "title",         "description", "citation",  "individual", "extends",
     "rules",    "plays",     "parameters",    "learning",    "cycle_cap", "timing",     "task",
     "trials",   "abilities", "special_cases", "error_rate",  "training",  NULL};
-static const char *const PARAMETER_KEYS[] = {"type",        "default", "min",   "max", "choices",
-                                             "description", "free",    "scale", NULL};
+static const char *const PARAMETER_KEYS[] = {"type",        "default", "min",   "max",    "choices",
+                                             "description", "free",    "scale", "spread", NULL};
 static const char *const TIMING_KEYS[] = {"base_ms", "ms_per_cycle", "cost_scale", "log_time_sd",
                                           "pace_sd", "operators",    NULL};
 static const char *const TRAINING_KEYS[] = {"data_sha256", "subjects", "simulated", "command",
@@ -144,8 +144,14 @@ static void read_default(Reader *reader, const cJSON *object, Parameter *paramet
 static void read_scale(Reader *reader, const cJSON *object, Parameter *parameter) {
     const cJSON *item = json_file_member(object, "scale");
     parameter->scale = json_file_word(&reader->json, item, SCALE_NAMES, (int)parameter->scale);
-    if (item && parameter->type != PARAMETER_NUMBER) {
-        json_file_fail(&reader->json, item, "%s is no number, so it has no scale", parameter->name);
+    const cJSON *spread = json_file_member(object, "spread");
+    parameter->spread = json_file_number(&reader->json, spread, parameter->spread);
+    if ((item || spread) && parameter->type != PARAMETER_NUMBER) {
+        json_file_fail(&reader->json, item ? item : spread,
+                       "%s is no number, so it has no scale or spread", parameter->name);
+    } else if (parameter->spread < 0) {
+        json_file_fail(&reader->json, spread, "the \"spread\" of %s must be 0 or more",
+                       parameter->name);
     } else if (parameter->scale == SCALE_LOG && parameter->minimum < 0) {
         json_file_fail(&reader->json, item ? item : object,
                        "%s can be negative, so its scale cannot be log", parameter->name);

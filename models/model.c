@@ -149,12 +149,16 @@ int model_add_response(Model *model, Response response) {
     int index = amount->is_parameter
                     ? amount->parameter
                     : parameter_find(&info->parameters, RESPONSE_TERMS[response].parameter.name);
+    if (index != NO_PARAMETER && response >= RESPONSE_LOG_TIME_SD) {
+        *amount = (Amount){.is_parameter = true, .parameter = index};
+    }
     if (index != NO_PARAMETER || info->parameters.count == MAX_PARAMETERS) {
         return index;
     }
     index = info->parameters.count++;
     Parameter *parameter = &info->parameters.items[index];
     *parameter = RESPONSE_TERMS[response].parameter;
+    parameter->added = true;
     if (response != RESPONSE_LOG_TIME_SD || amount->constant > 0) {
         parameter->initial = fmin(fmax(amount->constant, parameter->minimum), parameter->maximum);
     }

@@ -39,6 +39,10 @@ bool model_is_bundled(const char *name);
 enum { MAX_NAME_BYTES = 64 };
 bool model_name_is_valid(const char *name);
 
+/* A name of its own keeps a copy's fits apart from the original's: the folder's, if it serves. The
+ * caller frees it. */
+char *model_name_for_folder(const char *directory, const char *original);
+
 /* A file that the model was built from. */
 typedef struct {
     const char *name; /* relative to the manifest's folder, so the same in a copy */

@@ -211,6 +211,11 @@ double parameter_stretch(const Parameter *parameter, double value) {
     return scale == SCALE_LOG ? value : scale == SCALE_LOGIT ? above * below / (above + below) : 1;
 }
 
+double parameter_draw(const Parameter *parameter, double median, double spread, Random *random) {
+    return parameter_from_scale(parameter, parameter_to_scale(parameter, median) +
+                                               spread * random_normal(random));
+}
+
 double parameter_scale_unit(const Parameter *parameter) {
     double quarter = (parameter->maximum - parameter->minimum) / 4;
     return parameter_scale(parameter) == SCALE_LINEAR

@@ -4,6 +4,7 @@
 #define SUBTOWER_MODELS_PARAMETERS_H
 
 #include "base/error.h"
+#include "base/random.h"
 #include "base/tape.h"
 
 enum { MAX_PARAMETERS = 64, NO_PARAMETER = -1 };
@@ -31,6 +32,8 @@ typedef struct {
     int choice_count;
     bool free; /* `estimate` takes it unless told which to take */
     ParameterScale scale;
+    double spread; /* its SD over people, on that scale; 0 if the manifest gives none */
+    bool added;    /* a response term that the manifest did not declare */
 } Parameter;
 
 typedef struct {
@@ -87,6 +90,9 @@ double parameter_from_scale(const Parameter *parameter, double scaled);
 
 /* The derivative of parameter_from_scale, where it gives this value. */
 double parameter_stretch(const Parameter *parameter, double value);
+
+/* A value from the population that has this median and spread. */
+double parameter_draw(const Parameter *parameter, double median, double spread, Random *random);
 
 /* A sizeable difference on the scale: 1, unless it is linear. */
 double parameter_scale_unit(const Parameter *parameter);

@@ -38,6 +38,23 @@ bool model_is_bundled(const char *name) {
     return found;
 }
 
+char *model_name_for_folder(const char *directory, const char *original) {
+    size_t end = strlen(directory);
+    while (end > 0 && directory[end - 1] == '/') {
+        end--;
+    }
+    size_t start = end;
+    while (start > 0 && directory[start - 1] != '/') {
+        start--;
+    }
+    char *name = alloc_substring(directory + start, end - start);
+    if (!model_name_is_valid(name) || model_is_bundled(name)) {
+        free(name);
+        name = string_format("my-%.61s", original);
+    }
+    return name;
+}
+
 bool source_of_bundled_model(Arena *arena, const char *name, SourcePath *path, Error *error) {
     *path = (SourcePath){arena_format(arena, "%s.json", name), true};
     if (model_is_bundled(name)) {

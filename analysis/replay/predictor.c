@@ -54,6 +54,18 @@ const ParameterList *predictor_parameters(const Predictor *predictor) {
     return predictor->model ? &model_info(predictor->model)->parameters : &NONE;
 }
 
+bool predictor_add_response(Predictor *predictor, Response response, Error *error) {
+    const ParameterList *parameters = predictor_parameters(predictor);
+    int before = parameters->count;
+    int index = model_add_response((Model *)predictor->model, response);
+    if (index == before) {
+        predictor->settings.values[index] = parameters->items[index].initial;
+    }
+    return index != NO_PARAMETER ||
+           error_set(error, ERROR_LIMIT, "%s has no room for %s beside its %d parameters",
+                     predictor_name(predictor), RESPONSE_TERMS[response].parameter.name, before);
+}
+
 bool predictor_plays(const Predictor *predictor, const Task *task, Error *error) {
     return !predictor->model || model_plays(predictor->model, task, error);
 }

@@ -12,6 +12,7 @@ typedef struct {
     const Others *others;     /* for a baseline that learns from them; see predictor_learn */
     ParameterValues settings;
     CycleCount cycles;
+    Tape *tape; /* null, or where arithmetic on the settings that have origins is recorded */
 } Predictor;
 
 /* `reference` is a baseline's name or anything that model_open takes. The settings are the
@@ -23,6 +24,10 @@ const char *predictor_name(const Predictor *predictor);
 
 /* A baseline's list is empty. */
 const ParameterList *predictor_parameters(const Predictor *predictor);
+
+/* Gives a rule model a parameter for a response term, as model_add_response does, and the settings
+ * its default. Copies made before lack that setting. */
+bool predictor_add_response(Predictor *predictor, Response response, Error *error);
 
 /* Baselines play every task. `error` may be null. */
 bool predictor_plays(const Predictor *predictor, const Task *task, Error *error);

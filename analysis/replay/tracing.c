@@ -49,6 +49,7 @@ static Session start_session(const Predictor *predictor, const Itinerary *itiner
                              MoveSource source, PlayerOptions options) {
     options.values = &predictor->settings;
     options.cycles = predictor->cycles;
+    options.tape = predictor->tape;
     return (Session){.itinerary = itinerary,
                      .player = predictor->model ? player_new(predictor->model, &options) : NULL,
                      .baseline = predictor->baseline,

@@ -78,24 +78,6 @@ static bool has_files(const char *directory) {
     return entries > 2;
 }
 
-/* A name of its own keeps the copy's fits apart from the original's: the folder's, if it serves. */
-static char *name_of_copy(const char *original, const char *directory) {
-    size_t end = strlen(directory);
-    while (end > 0 && directory[end - 1] == '/') {
-        end--;
-    }
-    size_t start = end;
-    while (start > 0 && directory[start - 1] != '/') {
-        start--;
-    }
-    char *name = alloc_substring(directory + start, end - start);
-    if (!model_name_is_valid(name) || model_is_bundled(name)) {
-        free(name);
-        name = string_format("my-%s", original);
-    }
-    return name;
-}
-
 static void add_renamed_manifest(const ModelInfo *info, const char *name, Text *out) {
     const char *text = info->sources[0].text;
     char *quoted = string_format("\"%s\"", info->name);
@@ -153,7 +135,7 @@ static bool copy_model(const ModelInfo *info, const char *directory, Error *erro
     if (!require_empty(directory, error)) {
         return false;
     }
-    char *name = name_of_copy(info->name, directory);
+    char *name = model_name_for_folder(directory, info->name);
     Folder folder = {0};
     Text contents = {0};
     add_renamed_manifest(info, name, &contents);

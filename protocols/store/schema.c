@@ -104,9 +104,21 @@ static const char PROTOCOL_CHANGES_2[] =
     "  count(time_limit_ms) AS with_time_limit, count(feedback) AS with_feedback, json\n"
     "FROM design JOIN trial ON design_id = design.id GROUP BY design.id ORDER BY design.id;\n";
 
+static const char ESTIMATE_TABLES_2[] =
+    "CREATE TABLE estimate (\n"
+    "  id INTEGER PRIMARY KEY, model TEXT NOT NULL, options TEXT NOT NULL,\n"
+    "  rules_sha256 TEXT NOT NULL, version TEXT NOT NULL, json TEXT NOT NULL,\n"
+    "  UNIQUE (model, options));\n"
+    "CREATE TABLE estimate_subject (\n"
+    "  estimate_id INTEGER NOT NULL REFERENCES estimate ON DELETE CASCADE,\n"
+    "  subject TEXT NOT NULL, sha256 TEXT NOT NULL, PRIMARY KEY (estimate_id, subject));\n"
+    "CREATE TABLE estimate_part (\n"
+    "  job TEXT NOT NULL, number INTEGER NOT NULL, count INTEGER NOT NULL, text TEXT NOT NULL,\n"
+    "  sha256 TEXT NOT NULL, PRIMARY KEY (job, number));\n";
+
 static const Migration MIGRATIONS[] = {
     {{PROTOCOL_TABLES_1, PROTOCOL_VIEWS_1, RESULT_TABLES_1}},
-    {{PROTOCOL_CHANGES_2, RESULT_CHANGES_2, RESULT_VIEWS_2}},
+    {{PROTOCOL_CHANGES_2, RESULT_CHANGES_2, RESULT_VIEWS_2, ESTIMATE_TABLES_2}},
 };
 
 const Schema CURRENT_SCHEMA = {MIGRATIONS, COUNT_OF(MIGRATIONS)};

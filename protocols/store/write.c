@@ -214,6 +214,9 @@ static bool forget_results(Store *store, Error *error) {
                       "DELETE FROM fit WHERE baseline AND rules_sha256 <> '' AND EXISTS " LEAVING
                       ";"
                       "DELETE FROM fit_subject WHERE subject IN " LEAVING ";"
+                      "DELETE FROM estimate WHERE id IN (SELECT estimate_id FROM estimate_subject "
+                      "WHERE subject IN " LEAVING ");"
+                      "DELETE FROM estimate_part WHERE EXISTS " LEAVING ";"
                       "DELETE FROM sweep_run WHERE subject IN " LEAVING ";"
                       "DELETE FROM sweep_trial WHERE subject IN " LEAVING ";"
                       "DELETE FROM sweep_subject WHERE subject IN " LEAVING,
