@@ -1,7 +1,5 @@
 #include "base/formulas.h"
 
-enum { NEEDED = UINT32_MAX };
-
 static size_t first_calculation(const Formulas *formulas) {
     return formulas->constants.count + formulas->inputs.count;
 }
@@ -10,36 +8,74 @@ static size_t value_count(const Formulas *formulas) {
     return first_calculation(formulas) + formulas->calculations.count;
 }
 
-/* Sets to NEEDED the place of every entry on which the results rest. */
+/* Sets to 1 the place of every entry on which the results rest. */
 static void mark_needed(const Tape *tape, const Taped *results, size_t count, uint32_t *places) {
     for (size_t i = 0; i < count; i++) {
-        places[results[i].origin] = NEEDED;
+        places[results[i].origin] = 1;
     }
     for (size_t i = tape->entries.count; i-- > 1;) {
         const TapeEntry *entry = &tape->entries.items[i];
         if (places[i] && entry->operation > TAPE_INPUT) {
-            places[entry->left] = places[entry->right] = NEEDED;
+            places[entry->left] = places[entry->right] = 1;
         }
     }
 }
 
-/* Packs the needed entries of one kind: TAPE_CONSTANT, TAPE_INPUT, or any calculation. */
-static void pack(Formulas *formulas, const Tape *tape, TapeOperation kind, uint32_t *places) {
-    for (size_t i = 1; i < tape->entries.count; i++) {
+typedef struct {
+    uint32_t depth, operation, entry;
+} Needed;
+
+static int by_depth_and_operation(const void *first, const void *second) {
+    const Needed *a = first;
+    const Needed *b = second;
+    if (a->depth != b->depth) {
+        return a->depth < b->depth ? -1 : 1;
+    }
+    if (a->operation != b->operation) {
+        return a->operation < b->operation ? -1 : 1;
+    }
+    return a->entry < b->entry ? -1 : 1;
+}
+
+/* Entries that need nothing from one another are put in runs of one operation. The processor then
+ * foresees which comes next, and that is most of the cost of so small a step. Uses up `places`. */
+static Needed *order_needed(const Tape *tape, uint32_t *places, size_t *count) {
+    ARRAY(Needed) needed = {0};
+    for (uint32_t i = 1; i < tape->entries.count; i++) {
         const TapeEntry *entry = &tape->entries.items[i];
-        if (places[i] != NEEDED || (kind <= TAPE_INPUT && entry->operation != kind)) {
-            continue;
+        if (places[i]) {
+            uint32_t *depths = places;
+            depths[i] =
+                entry->operation <= TAPE_INPUT
+                    ? 0
+                    : 1 + (depths[entry->left] > depths[entry->right] ? depths[entry->left]
+                                                                      : depths[entry->right]);
+            ARRAY_PUSH(needed, (Needed){depths[i], entry->operation, i});
         }
-        places[i] = (uint32_t)value_count(formulas);
-        if (kind == TAPE_CONSTANT) {
+    }
+    if (needed.count > 1) {
+        qsort(needed.items, needed.count, sizeof *needed.items, by_depth_and_operation);
+    }
+    *count = needed.count;
+    return needed.items;
+}
+
+static void pack(Formulas *formulas, const Tape *tape, uint32_t *places) {
+    size_t count = 0;
+    Needed *needed = order_needed(tape, places, &count);
+    for (size_t i = 0; i < count; i++) {
+        const TapeEntry *entry = &tape->entries.items[needed[i].entry];
+        places[needed[i].entry] = (uint32_t)value_count(formulas);
+        if (entry->operation == TAPE_CONSTANT) {
             ARRAY_PUSH(formulas->constants, entry->value);
-        } else if (kind == TAPE_INPUT) {
+        } else if (entry->operation == TAPE_INPUT) {
             ARRAY_PUSH(formulas->inputs, entry->left);
         } else {
             ARRAY_PUSH(formulas->calculations,
                        (Calculation){entry->operation, places[entry->left], places[entry->right]});
         }
     }
+    free(needed);
 }
 
 Formulas formulas_extract(const Tape *tape, const Taped *results, size_t count) {
@@ -52,9 +88,7 @@ Formulas formulas_extract(const Tape *tape, const Taped *results, size_t count) 
         }
     }
     mark_needed(tape, results, count, places);
-    pack(&formulas, tape, TAPE_CONSTANT, places);
-    pack(&formulas, tape, TAPE_INPUT, places);
-    pack(&formulas, tape, TAPE_ADD, places);
+    pack(&formulas, tape, places);
     for (size_t i = 0; i < count; i++) {
         if (results[i].origin) {
             formulas.results.items[i] = places[results[i].origin];

@@ -155,9 +155,10 @@ static void merge_courses(ModelEstimate *estimate) {
         const PartCourse *course = &estimate->parts.items[p].course;
         all->restless |= course->restless;
         all->method.sampled |= course->method.sampled;
-        all->agreeing_starts = course->agreeing_starts < all->agreeing_starts
-                                   ? course->agreeing_starts
-                                   : all->agreeing_starts;
+        if (course->starts.agreeing * all->starts.tried <
+            all->starts.agreeing * course->starts.tried) {
+            all->starts = course->starts;
+        }
         for (size_t i = 0; i < estimate->plan.count; i++) {
             all->method.approaches[i] = all->method.approaches[i] ? all->method.approaches[i]
                                                                   : course->method.approaches[i];

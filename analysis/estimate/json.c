@@ -201,8 +201,8 @@ static void add_course(cJSON *object, const ModelEstimate *estimate) {
     cJSON_AddBoolToObject(object, "simulated", simulated);
     cJSON_AddBoolToObject(object, "sampled", estimate->course.method.sampled);
     cJSON_AddBoolToObject(object, "converged", !estimate->course.restless);
-    cJSON_AddNumberToObject(object, "starts", estimate->course.starts);
-    cJSON_AddNumberToObject(object, "starts_agreeing", estimate->course.agreeing_starts);
+    cJSON_AddNumberToObject(object, "starts", estimate->course.starts.tried);
+    cJSON_AddNumberToObject(object, "starts_agreeing", estimate->course.starts.agreeing);
 }
 
 cJSON *model_estimate_json(const ModelEstimate *estimate, const char *name) {

@@ -20,23 +20,33 @@ static int by_origin(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+/* By halves, so that the additions do not have to wait for one another. */
+static Taped sum_of(Tape *tape, const Taped *terms, size_t count) {
+    if (count <= 1) {
+        return count ? terms[0] : UNTAPED(0);
+    }
+    Taped first_half = sum_of(tape, terms, count / 2);
+    return tape_add(tape, first_half, sum_of(tape, &terms[count / 2], count - count / 2));
+}
+
 /* A person meets the same situation many times, so each distinct term is recorded once, with its
- * count. This is what makes the likelihood of a small model cost next to nothing. Reorders them. */
+ * count. This is what makes the likelihood of a small model cost next to nothing. Uses them up. */
 static Taped sum_terms(Tape *tape, Taped *terms, size_t count) {
-    Taped sum = {0};
+    double constant = 0;
     for (size_t i = 0; i < count; i++) {
-        sum.value += terms[i].origin ? 0 : terms[i].value;
+        constant += terms[i].origin ? 0 : terms[i].value;
     }
     qsort(terms, count, sizeof *terms, by_origin);
+    size_t distinct = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && terms[end].origin == terms[first].origin) {
             end++;
         }
         if (terms[first].origin) {
-            sum = tape_add(tape, sum, scaled(tape, (double)(end - first), terms[first]));
+            terms[distinct++] = scaled(tape, (double)(end - first), terms[first]);
         }
     }
-    return sum;
+    return tape_add(tape, sum_of(tape, terms, distinct), UNTAPED(constant));
 }
 
 /* A sampled probability has an unbiased logarithm. Mixing it with errors bends that logarithm, and
@@ -94,28 +104,31 @@ typedef struct {
 static size_t add_times(Tape *tape, const JudgedMove *moves, size_t first, size_t count,
                         Taped average_ms, TimeSums *sums) {
     Taped sd = moves[first].log_time_sd;
-    Taped residuals = {0};
-    Taped squares = {0};
-    double timed = 0;
+    Taped *each = NEW_ARRAY(Taped, count - first);
+    size_t timed = 0;
     size_t i = first;
     for (; i < count && moves[i].log_time_sd.origin == sd.origin &&
            moves[i].log_time_sd.value == sd.value;
          i++) {
         if (moves[i].time_ms > 0) {
             Taped predicted_ms = moves[i].answered ? moves[i].predicted_ms : average_ms;
-            Taped residual =
+            each[timed++] =
                 tape_subtract(tape, UNTAPED(log(moves[i].time_ms)), logarithm(tape, predicted_ms));
-            residuals = tape_add(tape, residuals, residual);
-            squares = tape_add(tape, squares, square(tape, residual));
             sums->constant -= log(moves[i].time_ms * sqrt(2 * M_PI));
-            timed++;
         }
     }
+    Taped residuals = sum_of(tape, each, timed);
+    for (size_t move = 0; move < timed; move++) {
+        each[move] = square(tape, each[move]);
+    }
+    Taped squares = sum_of(tape, each, timed);
+    free(each);
     Taped variance = square(tape, sd);
-    sums->weights = tape_add(tape, sums->weights, tape_divide(tape, UNTAPED(timed), variance));
+    sums->weights =
+        tape_add(tape, sums->weights, tape_divide(tape, UNTAPED((double)timed), variance));
     sums->residuals = tape_add(tape, sums->residuals, tape_divide(tape, residuals, variance));
     sums->squares = tape_add(tape, sums->squares, tape_divide(tape, squares, variance));
-    sums->log_sds = tape_add(tape, sums->log_sds, scaled(tape, timed, logarithm(tape, sd)));
+    sums->log_sds = tape_add(tape, sums->log_sds, scaled(tape, (double)timed, logarithm(tape, sd)));
     return i;
 }
 

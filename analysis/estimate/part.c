@@ -1,10 +1,11 @@
 #include "analysis/estimate/part.h"
 
-#include "analysis/optimise/climb.h"
 #include "analysis/optimise/population.h"
 
 /* Of the last simplex, on the working scales. Sampling leaves no finer detail to be found. */
 static const double TOLERANCE = 1e-3, SAMPLED_TOLERANCE = 0.03;
+
+enum { ENOUGH_STARTS_IN_A_FOLD = 2 };
 
 typedef ARRAY(size_t) People;
 
@@ -68,14 +69,13 @@ static bool find_peak(Fitting *fitting, Error *error) {
     Surface surface = sample_surface(&fitting->sample);
     double tolerance = course->method.sampled ? SAMPLED_TOLERANCE : TOLERANCE;
     fitting->peak = fitting->plan->start;
-    course->starts = fitting->plan->request.starts;
-    double height =
-        climb_from_several(&surface, course->starts, &fitting->peak, &course->agreeing_starts);
+    int most = fitting->plan->request.starts;
+    int enough = fitting->whole || most != USUAL_STARTS ? most : ENOUGH_STARTS_IN_A_FOLD;
+    double height = climb_from_several(&surface, most, enough, &fitting->peak, &course->starts);
     for (size_t i = 0; i < surface.count; i++) {
         if (unknown_is_searched(surface.kinds[i])) {
             climb_and_search(&surface, tolerance, &fitting->peak);
-            height = climb_from_several(&surface, course->starts, &fitting->peak,
-                                        &course->agreeing_starts);
+            height = climb_from_several(&surface, most, enough, &fitting->peak, &course->starts);
             break;
         }
     }

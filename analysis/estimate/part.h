@@ -6,6 +6,7 @@
 
 #include "analysis/estimate/difference.h"
 #include "analysis/estimate/method.h"
+#include "analysis/optimise/climb.h"
 
 typedef struct {
     double value, low, high; /* the interval is NaN where there is none */
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Method method;
-    int starts, agreeing_starts;
+    Starts starts;
     bool restless; /* the population was still moving when the rounds ran out */
 } PartCourse;
 

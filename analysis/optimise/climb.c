@@ -11,16 +11,19 @@
 #include "base/alloc.h"
 
 #include <gsl/gsl_multimin.h>
+#include <string.h>
 
 enum { MOST_ROUNDS = 30, STEPS_IN_A_ROUND = 25 };
 
-static const double LEVEL_SLOPE = 2e-6;  /* in log likelihood for each standard error */
-static const double NO_GAIN = 1e-8;      /* in log likelihood */
-static const double SAME_PEAK = 0.01;    /* in log likelihood */
-static const double NUDGE = 1e-5;        /* of an angle, for the curvature */
-static const double OFF_THE_BOUND = 0.1; /* of an angle, where a start on a bound is put */
-static const double ON_THE_BOUND = 1e-5; /* on the working scale */
-static const double START_REACH = 2;     /* on the working scale */
+static const double LEVEL_SLOPE = 2e-6;   /* in log likelihood for each standard error */
+static const double ROUGHLY_LEVEL = 1e-2; /* likewise */
+static const double LONGEST_STEP = 1.5;   /* of the angles, at first */
+static const double NO_GAIN = 1e-8;       /* in log likelihood */
+static const double SAME_PEAK = 0.01;     /* in log likelihood */
+static const double NUDGE = 1e-5;         /* of an angle, for the curvature */
+static const double OFF_THE_BOUND = 0.1;  /* of an angle, where a start on a bound is put */
+static const double ON_THE_BOUND = 1e-5;  /* on the working scale */
+static const double START_REACH = 2;      /* on the working scale */
 static const double ABYSS = 1e100;
 
 typedef struct {
@@ -30,6 +33,9 @@ typedef struct {
     double middles[MOST_UNKNOWNS], halves[MOST_UNKNOWNS]; /* of the working ranges */
     Point origin;                                         /* the angles at BFGS's zero */
     double *mixing;
+    Point tried, tried_slopes; /* the angles at which the depth was last found, and its slopes */
+    double tried_depth;
+    bool has_tried;
 } Climb;
 
 static void go_to_angles(Climb *climb, const Point *angles) {
@@ -41,19 +47,31 @@ static void go_to_angles(Climb *climb, const Point *angles) {
     }
 }
 
-/* The depth is the negated height. `slopes`, by the angles, may be null. */
-static double depth_at_angles(Climb *climb, const Point *angles, double *slopes) {
+/* The depth is the negated height. */
+static double measure_depth(Climb *climb, const Point *angles, double *slopes) {
     Point gradient = {0};
     go_to_angles(climb, angles);
-    double height = surface_height(climb->surface, &climb->point,
-                                   (Wanted){.gradient = slopes ? gradient.at : NULL});
-    for (size_t i = 0; slopes && i < climb->count; i++) {
+    double height =
+        surface_height(climb->surface, &climb->point, (Wanted){.gradient = gradient.at});
+    for (size_t i = 0; i < climb->count; i++) {
         size_t unknown = climb->unknowns[i];
         double slope = -gradient.at[unknown] * cos(angles->at[i] / climb->halves[i]) *
                        range_stretch(&climb->surface->ranges[unknown], climb->point.at[unknown]);
         slopes[i] = isfinite(slope + height) ? slope : 0;
     }
     return fmin(-height, ABYSS);
+}
+
+/* GSL asks for a depth and then for the slopes at the same place. Leaves those in `tried_slopes`.
+ */
+static double depth_at_angles(Climb *climb, const Point *angles) {
+    if (!climb->has_tried ||
+        memcmp(angles->at, climb->tried.at, climb->count * sizeof(double)) != 0) {
+        climb->has_tried = true;
+        climb->tried = *angles;
+        climb->tried_depth = measure_depth(climb, angles, climb->tried_slopes.at);
+    }
+    return climb->tried_depth;
 }
 
 static Point angles_at(const Climb *climb, const gsl_vector *mixed) {
@@ -67,16 +85,15 @@ static Point angles_at(const Climb *climb, const gsl_vector *mixed) {
 
 static double gsl_depth(const gsl_vector *mixed, void *context) {
     Point angles = angles_at(context, mixed);
-    return depth_at_angles(context, &angles, NULL);
+    return depth_at_angles(context, &angles);
 }
 
 static void gsl_depth_and_slopes(const gsl_vector *mixed, void *context, double *depth,
                                  gsl_vector *mixed_slopes) {
     Climb *climb = context;
     Point angles = angles_at(climb, mixed);
-    Point slopes;
-    *depth = depth_at_angles(climb, &angles, slopes.at);
-    matrix_times(climb->mixing, slopes.at, climb->count, mixed_slopes->data);
+    *depth = depth_at_angles(climb, &angles);
+    matrix_times(climb->mixing, climb->tried_slopes.at, climb->count, mixed_slopes->data);
 }
 
 static void gsl_slopes(const gsl_vector *mixed, void *context, gsl_vector *slopes) {
@@ -89,36 +106,49 @@ static double step_for_curvature(double eigenvalue) {
     return 1 / sqrt(fmax(fabs(eigenvalue), 1));
 }
 
-static void make_round(Climb *climb) {
+/* GSL's steps begin no longer than 1, so Newton's step is made that long. Returns
+ * the factor: how many standard errors a unit then stands for. */
+static double make_round(Climb *climb) {
     size_t n = climb->count;
-    Point here;
-    depth_at_angles(climb, &climb->origin, here.at);
+    depth_at_angles(climb, &climb->origin);
+    const Point here = climb->tried_slopes;
     for (size_t i = 0; i < n; i++) {
         Point angles = climb->origin;
         angles.at[i] += NUDGE;
-        depth_at_angles(climb, &angles, &climb->mixing[i * n]);
+        measure_depth(climb, &angles, &climb->mixing[i * n]);
         for (size_t j = 0; j < n; j++) {
             climb->mixing[i * n + j] = (climb->mixing[i * n + j] - here.at[j]) / NUDGE;
         }
     }
     matrix_change_eigenvalues(climb->mixing, n, step_for_curvature);
+    Point newton;
+    matrix_times(climb->mixing, here.at, n, newton.at);
+    double unit = fmax(sqrt(vector_dot(newton.at, newton.at, n)), LEVEL_SLOPE);
+    Point angles;
+    matrix_times(climb->mixing, newton.at, n, angles.at);
+    unit /= fmax(sqrt(vector_dot(angles.at, angles.at, n)) / LONGEST_STEP, 1);
+    for (size_t cell = 0; cell < n * n; cell++) {
+        climb->mixing[cell] *= unit;
+    }
+    return unit;
 }
 
 /* Moves the origin to where BFGS ends, and returns whether another round could go higher. */
 static bool run_round(Climb *climb, gsl_multimin_fdfminimizer *bfgs) {
-    make_round(climb);
+    double level_slope =
+        make_round(climb) * (climb->surface->roughly ? ROUGHLY_LEVEL : LEVEL_SLOPE);
     Point zero = {0};
     gsl_vector_view start = gsl_vector_view_array(zero.at, climb->count);
     gsl_multimin_function_fdf depth = {gsl_depth, gsl_slopes, gsl_depth_and_slopes, climb->count,
                                        climb};
-    gsl_multimin_fdfminimizer_set(bfgs, &depth, &start.vector, 1, 0.5);
+    gsl_multimin_fdfminimizer_set(bfgs, &depth, &start.vector, 1, 0.9);
     double before = bfgs->f;
-    bool level = gsl_multimin_test_gradient(bfgs->gradient, LEVEL_SLOPE) == GSL_SUCCESS;
+    bool level = gsl_multimin_test_gradient(bfgs->gradient, level_slope) == GSL_SUCCESS;
     for (int step = 0; !level && step < STEPS_IN_A_ROUND; step++) {
         if (gsl_multimin_fdfminimizer_iterate(bfgs) != GSL_SUCCESS) {
             break;
         }
-        level = gsl_multimin_test_gradient(bfgs->gradient, LEVEL_SLOPE) == GSL_SUCCESS;
+        level = gsl_multimin_test_gradient(bfgs->gradient, level_slope) == GSL_SUCCESS;
     }
     if (bfgs->f < before) {
         climb->origin = angles_at(climb, bfgs->x);
@@ -203,23 +233,25 @@ void point_scatter(const Surface *surface, double reach, Random *random, Point *
     }
 }
 
-double climb_from_several(const Surface *surface, int starts, Point *point, int *agreeing) {
+double climb_from_several(const Surface *surface, int most, int enough, Point *point,
+                          Starts *starts) {
     Random random = random_from_seed(DEFAULT_SEED);
+    Surface quick = *surface;
+    quick.roughly = true;
     const Point first = *point;
     double best = climb(surface, point);
-    int reached = 1;
-    for (int i = 1; i < starts; i++) {
+    for (*starts = (Starts){1, 1};
+         starts->tried < most && (starts->tried < enough || starts->agreeing < starts->tried);
+         starts->tried++) {
         Point other = first;
         point_scatter(surface, START_REACH, &random, &other);
-        double height = climb(surface, &other);
-        reached = height > best + SAME_PEAK ? 1 : reached + (height >= best - SAME_PEAK);
+        double height = climb(&quick, &other);
+        starts->agreeing =
+            height > best + SAME_PEAK ? 1 : starts->agreeing + (height >= best - SAME_PEAK);
         if (height > best + 100 * NO_GAIN) {
+            best = climb(surface, &other);
             *point = other;
-            best = height;
         }
-    }
-    if (agreeing) {
-        *agreeing = reached;
     }
     return best;
 }

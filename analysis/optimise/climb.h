@@ -12,9 +12,14 @@ double climb(const Surface *surface, Point *point);
 /* Moves each smooth unknown by up to `reach` on its working scale, within its bounds. */
 void point_scatter(const Surface *surface, double reach, Random *random, Point *point);
 
-/* Climbs from `point` and from `starts` - 1 places around it, and keeps the highest peak.
- * `agreeing`, which may be null, gets the number of starts that reached that height. */
-double climb_from_several(const Surface *surface, int starts, Point *point, int *agreeing);
+typedef struct {
+    int tried, agreeing; /* the latter reached the highest peak */
+} Starts;
+
+/* Climbs from `point` and then from places around it, and keeps the highest peak. It makes `most`
+ * starts, or only `enough` if those all agree. */
+double climb_from_several(const Surface *surface, int most, int enough, Point *point,
+                          Starts *starts);
 
 /* Over all the unknowns that are not held. Those without a derivative are searched, by trying
  * values and then by Nelder and Mead's simplex, with a climb of the smooth ones at each trial.

@@ -15,9 +15,10 @@
 enum { MOST_TRIALS = 40, MOST_ROUGH_TRIALS = 14 };
 
 static const double NUDGE = 1e-4, FIRST_STEP = 0.2; /* on the working scale */
-static const double LEVEL = 1e-7;                   /* in log likelihood */
-static const double NEAR_SINGULAR = 1e-7;           /* an eigenvalue, beside a diagonal of 1 */
-static const double MOST_INFLATION = 1e5;           /* of a variance, by the other unknowns */
+static const double NEAR_ENOUGH = 0.1;    /* to a point climbed, to need no climb; as a share */
+static const double LEVEL = 1e-7;         /* in log likelihood */
+static const double NEAR_SINGULAR = 1e-7; /* an eigenvalue, beside a diagonal of 1 */
+static const double MOST_INFLATION = 1e5; /* of a variance, by the other unknowns */
 
 /* ---- Profiles ---- */
 
@@ -27,19 +28,20 @@ typedef struct {
     const Point *peak;
     size_t unknown;
     int direction;
-    double height, fall;   /* at the peak; allowed */
-    double first_step;     /* on the working scale */
-    const double *carried; /* how far each other unknown goes along with it; may be null */
-    double precision;      /* of the root of the fall, as a share */
-    Point last;            /* the latest point tried */
+    double height, fall; /* at the peak; allowed */
+    double first_step;   /* on the working scale */
+    Point carried;       /* how far each other unknown goes along with it */
+    double climbed_at;   /* the distance at which that was found; 0 while it is a guess */
+    double precision;    /* of the root of the fall, as a share */
+    Point last;          /* the latest point tried */
 } Profile;
 
 static Point point_along(const Profile *profile, double distance) {
     const Surface *surface = profile->surface;
     Point point = *profile->peak;
     for (size_t i = 0; i < surface->count; i++) {
-        bool follows = profile->carried && surface->kinds[i] == UNKNOWN_SMOOTH;
-        double share = i == profile->unknown ? 1 : follows ? profile->carried[i] : 0;
+        bool follows = surface->kinds[i] == UNKNOWN_SMOOTH;
+        double share = i == profile->unknown ? 1 : follows ? profile->carried.at[i] : 0;
         const Range *range = &surface->ranges[i];
         if (share != 0) {
             point.at[i] = range_from_working(range, range_to_working(range, point.at[i]) +
@@ -57,18 +59,30 @@ static double share_of_fall(const Profile *profile, double height) {
     return sqrt(fmax(profile->height - height, 0) / profile->fall);
 }
 
-static double try_distance(Profile *profile, double distance, bool first) {
+/* The way to the last point, which was climbed, is the best guess at the way to the next. */
+static void follow_last(Profile *profile, double distance) {
+    for (size_t i = 0; i < profile->surface->count; i++) {
+        const Range *range = &profile->surface->ranges[i];
+        profile->carried.at[i] = (range_to_working(range, profile->last.at[i]) -
+                                  range_to_working(range, profile->peak->at[i])) /
+                                 (profile->direction * distance);
+    }
+    profile->climbed_at = distance;
+}
+
+static double try_distance(Profile *profile, double distance) {
     Surface held = *profile->surface;
     held.kinds[profile->unknown] = UNKNOWN_HELD;
+    held.roughly = profile->precision > 1e-3;
     profile->last = point_along(profile, distance);
-    if (first && profile->carried) {
-        double share = share_of_fall(profile, surface_height(&held, &profile->last, (Wanted){0}));
-        if (fabs(share - 1) < 0.03) {
-            profile->precision = 0.03;
-            return share;
-        }
+    if (held.roughly && fabs(distance / profile->climbed_at - 1) < NEAR_ENOUGH) {
+        return share_of_fall(profile, surface_height(&held, &profile->last, (Wanted){0}));
     }
-    return share_of_fall(profile, climb(&held, &profile->last));
+    double height = climb(&held, &profile->last);
+    if (isfinite(height)) {
+        follow_last(profile, distance);
+    }
+    return share_of_fall(profile, height);
 }
 
 static double bound_of(const Profile *profile) {
@@ -93,7 +107,7 @@ static double find_edge(Profile *profile) {
     profile->last = *profile->peak;
     for (int i = 0; room > 0 && i < (kind == UNKNOWN_ROUGH ? MOST_ROUGH_TRIALS : MOST_TRIALS);
          i++) {
-        double share = try_distance(profile, next, i == 0);
+        double share = try_distance(profile, next);
         if (share <= 1 && next >= room) {
             return bound_of(profile);
         }
@@ -306,7 +320,7 @@ static Profile start_profile(const Survey *survey, size_t unknown, int direction
     return (Profile){survey->surface, survey->peak,
                      unknown,         direction,
                      survey->height,  kind == UNKNOWN_WHOLE ? CHANGE_POINT_DROP : SMOOTH_DROP,
-                     FIRST_STEP,      .precision = kind == UNKNOWN_SMOOTH ? 0.002 : 0.05};
+                     FIRST_STEP,      .precision = kind == UNKNOWN_SMOOTH ? 0.01 : 0.05};
 }
 
 /* Without a curvature, people's own falls at the edge show how much they differ: if the model is
@@ -334,12 +348,10 @@ static double interval_edge(const Survey *survey, size_t unknown, int direction,
     Profile profile = start_profile(survey, unknown, direction);
     double allowance = survey->allowance.at[unknown];
     const double *covariances = &survey->result.covariance[unknown * n];
-    Point carried;
     if (covariances[unknown] > 0 && covariances[unknown] < 1) {
         for (size_t i = 0; i < n; i++) {
-            carried.at[i] = covariances[i] / covariances[unknown];
+            profile.carried.at[i] = covariances[i] / covariances[unknown];
         }
-        profile.carried = carried.at;
         profile.first_step =
             sqrt(2 * profile.fall * (allowance ? allowance : 1) * covariances[unknown]);
     }

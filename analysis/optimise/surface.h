@@ -85,6 +85,8 @@ typedef struct {
     /* Returns -INFINITY or NaN where the likelihood does not exist. */
     double (*evaluate)(void *context, const Point *point, Wanted wanted);
     void *context;
+
+    bool roughly; /* a climb may stop a hundredth of a standard error from the peak */
 } Surface;
 
 /* Never NaN. */
