@@ -112,11 +112,10 @@ static void notify(void *context, const Event *event) {
         ARRAY_PUSH(turn->learned, arena_string(&turn->lines, name));
     } else if (event->kind == EVENT_WRITE) {
         text_add(&turn->written, turn->written.length < MAX_WRITTEN_BYTES ? event->text : "");
-    } else if (event->kind != EVENT_FIRING) {
+    } else if (event->kind == EVENT_OPERATOR_SELECTED || event->kind == EVENT_IMPASSE) {
         note_decision(player, event);
     }
-    if (player->options.explain &&
-        (event->kind == EVENT_FIRING || event->kind == EVENT_OPERATOR_SELECTED)) {
+    if (player->options.explain) {
         reasons_hear(&turn->reasons, player->agent, &player->link, event);
     }
 }
@@ -161,7 +160,7 @@ static size_t choose(void *context, uint32_t depth, const Candidate *candidates,
 static void start_listening(Player *player) {
     uint32_t always =
         EVENT_BIT(EVENT_ERROR) | EVENT_BIT(EVENT_OPERATOR_SELECTED) | EVENT_BIT(EVENT_IMPASSE);
-    uint32_t explaining = EVENT_BIT(EVENT_CHUNK) | EVENT_BIT(EVENT_WRITE) | EVENT_BIT(EVENT_FIRING);
+    uint32_t explaining = EVENT_BIT(EVENT_CHUNK) | EVENT_BIT(EVENT_WRITE) | REASONS_EVENTS;
     player->listener = (Listener){.context = player,
                                   .events = always | (player->options.explain ? explaining : 0),
                                   .notify = notify,

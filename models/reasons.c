@@ -1,7 +1,7 @@
 /* The engine keeps no history in the top state, so each turn's firings are noted here as they
  * happen. An option is then traced back from the firings that gave it preferences, breadth first.
- * The trace stops at the input link, at what was made before this turn, and at a subgoal's result,
- * where it names the chunk, or else the rule that returned the result. */
+ * The trace stops at the input link, at what was made before this turn, and so also at a chunk from
+ * an earlier one. From a subgoal's new result it goes on with the firing that returned it. */
 #include "models/reasons.h"
 
 #include "base/string_map.h"
@@ -19,6 +19,7 @@ enum { MOST_RULES = 4, MOST_CHUNKS = 2, MOST_FIRINGS = 100000 };
 
 void reasons_clear(Reasons *reasons) {
     reasons->firings.count = reasons->premises.count = reasons->by_instantiation.count = 0;
+    reasons->results.count = 0;
     reasons->selected = (Move){0};
     text_truncate(&reasons->names, 0);
     text_truncate(&reasons->json, 0);
@@ -33,6 +34,7 @@ static void unshare_text(Text *text) {
 void reasons_unshare(Reasons *reasons) {
     ARRAY_UNSHARE(reasons->firings);
     ARRAY_UNSHARE(reasons->premises);
+    ARRAY_UNSHARE(reasons->results);
     ARRAY_UNSHARE(reasons->by_instantiation);
     unshare_text(&reasons->names);
     unshare_text(&reasons->json);
@@ -41,6 +43,7 @@ void reasons_unshare(Reasons *reasons) {
 void reasons_free(Reasons *reasons) {
     ARRAY_FREE(reasons->firings);
     ARRAY_FREE(reasons->premises);
+    ARRAY_FREE(reasons->results);
     ARRAY_FREE(reasons->by_instantiation);
     text_free(&reasons->names);
     text_free(&reasons->json);
@@ -48,35 +51,47 @@ void reasons_free(Reasons *reasons) {
 
 /* ---- Noting ---- */
 
-static uint32_t note(Reasons *reasons, const Agent *agent, RuleId rule, uint32_t instantiation) {
+/* Its premises are those that have been added since `first_premise`. */
+static uint32_t note(Reasons *reasons, const Agent *agent, RuleId rule, size_t first_premise) {
     RuleInfo info = agent_rule(agent, rule);
     const char *name = info.kind == RULE_JUSTIFICATION && info.source ? info.source : info.name;
-    ARRAY_PUSH(reasons->firings, (NotedFiring){rule, (uint32_t)reasons->names.length,
-                                               .is_chunk = info.kind == RULE_CHUNK});
+    ARRAY_PUSH(reasons->firings,
+               (NotedFiring){rule, (uint32_t)reasons->names.length, (uint32_t)first_premise,
+                             (uint32_t)(reasons->premises.count - first_premise),
+                             info.kind == RULE_CHUNK});
     text_add_bytes(&reasons->names, name, strlen(name) + 1);
-    while (reasons->by_instantiation.count <= instantiation) {
-        ARRAY_PUSH(reasons->by_instantiation, 0);
-    }
-    reasons->by_instantiation.items[instantiation] = (uint32_t)reasons->firings.count;
     return (uint32_t)reasons->firings.count - 1;
 }
 
-/* One that was not heard firing is noted now, without premises. Instantiations' numbers are used
- * again, which comparing the rules finds out. */
+static uint32_t remember(Reasons *reasons, uint32_t instantiation, uint32_t firing) {
+    while (reasons->by_instantiation.count <= instantiation) {
+        ARRAY_PUSH(reasons->by_instantiation, NO_FIRING);
+    }
+    return reasons->by_instantiation.items[instantiation] = firing;
+}
+
+/* One that was not heard firing is a result, or else is noted now, without premises. The numbers of
+ * instantiations are used again, which comparing the rules finds out. */
 static uint32_t find_firing(Reasons *reasons, const Agent *agent, RuleId rule,
                             uint32_t instantiation) {
     if (!rule) {
         return NO_FIRING;
     }
     const IndexList *known = &reasons->by_instantiation;
-    uint32_t found = instantiation < known->count ? known->items[instantiation] : 0;
-    return found && reasons->firings.items[found - 1].rule == rule
-               ? found - 1
-               : note(reasons, agent, rule, instantiation);
+    uint32_t found = instantiation < known->count ? known->items[instantiation] : NO_FIRING;
+    if (found != NO_FIRING && reasons->firings.items[found].rule == rule) {
+        return found;
+    }
+    for (size_t i = reasons->results.count; i-- > 0;) {
+        if (reasons->firings.items[reasons->results.items[i]].rule == rule) {
+            return remember(reasons, instantiation, reasons->results.items[i]);
+        }
+    }
+    return remember(reasons, instantiation, note(reasons, agent, rule, reasons->premises.count));
 }
 
 static void note_firing(Reasons *reasons, const Agent *agent, const Event *event) {
-    uint32_t first = (uint32_t)reasons->premises.count;
+    size_t first = reasons->premises.count;
     for (size_t i = 0; i < event->wme_count; i++) {
         WmeInfo element = agent_wme(agent, event->wmes[i]);
         uint32_t maker = find_firing(reasons, agent, element.rule, element.instantiation);
@@ -84,9 +99,21 @@ static void note_firing(Reasons *reasons, const Agent *agent, const Event *event
             ARRAY_PUSH(reasons->premises, maker);
         }
     }
-    uint32_t index = note(reasons, agent, event->rule, event->instantiation);
-    reasons->firings.items[index].first_premise = first;
-    reasons->firings.items[index].premise_count = (uint32_t)reasons->premises.count - first;
+    remember(reasons, event->instantiation, note(reasons, agent, event->rule, first));
+}
+
+/* A rule is learned straight after the firing that it sums up. */
+static void note_result(Reasons *reasons, const Agent *agent, RuleId learned) {
+    const char *source = agent_rule(agent, learned).source;
+    size_t first = reasons->premises.count;
+    for (size_t i = reasons->firings.count; source && i-- > 0;) {
+        if (strcmp(reasons->names.bytes + reasons->firings.items[i].name, source) == 0) {
+            ARRAY_PUSH(reasons->premises, (uint32_t)i);
+            break;
+        }
+    }
+    uint32_t result = note(reasons, agent, learned, first);
+    ARRAY_PUSH(reasons->results, result);
 }
 
 /* ---- Tracing ---- */
@@ -234,11 +261,13 @@ static void explain_operators(Reasons *reasons, const Agent *agent, const InputL
 
 void reasons_hear(Reasons *reasons, const Agent *agent, const InputLink *link, const Event *event) {
     Move move;
-    if (event->kind == EVENT_FIRING) {
-        if (reasons->firings.count < MOST_FIRINGS) {
-            note_firing(reasons, agent, event);
-        }
-    } else if (event->depth == 1 && names_legal_move(link, agent, event->symbol, &move)) {
+    bool has_room = reasons->firings.count < MOST_FIRINGS;
+    if (event->kind == EVENT_FIRING && has_room) {
+        note_firing(reasons, agent, event);
+    } else if ((event->kind == EVENT_CHUNK || event->kind == EVENT_JUSTIFICATION) && has_room) {
+        note_result(reasons, agent, event->rule);
+    } else if (event->kind == EVENT_OPERATOR_SELECTED && event->depth == 1 &&
+               names_legal_move(link, agent, event->symbol, &move)) {
         reasons->selected = move;
         explain_operators(reasons, agent, link, event->state);
     }

@@ -16,18 +16,22 @@ typedef struct {
 /* Covers one turn. It starts zeroed. */
 typedef struct {
     ARRAY(NotedFiring) firings;
-    IndexList premises;
-    IndexList by_instantiation; /* one more than an index into `firings`; may be out of date */
-    Text names;                 /* each ends in a zero byte */
-    Move selected;              /* the move of the operator that `json` explains, if any */
-    Text json;                  /* an object, from each move to a list of names; may be empty */
+    IndexList premises, results; /* these three index `firings` */
+    IndexList by_instantiation;  /* may be out of date */
+    Text names;                  /* each ends in a zero byte */
+    Move selected;               /* the move of the operator that `json` explains, if any */
+    Text json;                   /* an object, from each move to a list of names; may be empty */
 } Reasons;
 
 void reasons_clear(Reasons *reasons);
 void reasons_unshare(Reasons *reasons);
 void reasons_free(Reasons *reasons);
 
-/* Takes each EVENT_FIRING and EVENT_OPERATOR_SELECTED. */
+#define REASONS_EVENTS                                                                             \
+    (EVENT_BIT(EVENT_FIRING) | EVENT_BIT(EVENT_CHUNK) | EVENT_BIT(EVENT_JUSTIFICATION) |           \
+     EVENT_BIT(EVENT_OPERATOR_SELECTED))
+
+/* It needs all of those events, and ignores others. */
 void reasons_hear(Reasons *reasons, const Agent *agent, const InputLink *link, const Event *event);
 
 /* Takes the ^move command that has been accepted, and the move that came of it. */

@@ -356,7 +356,8 @@ static bool write_fits(Report *report, Text *notices, Error *error) {
         task_close(chapters[i].task);
     }
     free(chapters);
-    return ok && viewer_write(report->document, &report->fits, report->measures, error);
+    return ok &&
+           viewer_write(report->document, report->store, &report->fits, report->measures, error);
 }
 
 static bool write_sweep(const Report *report, Error *error) {

@@ -4,6 +4,7 @@
  * the page opens as quickly with 400 subjects as with 4. The index has only what ranks them. */
 #include "report/viewer/viewer.h"
 
+#include "analysis/fit/store.h"
 #include "protocols/task_cache.h"
 #include "report/viewer/prediction.h"
 #include "report/web/assets.h"
@@ -12,6 +13,7 @@
 #include <string.h>
 
 typedef struct {
+    Store *store;
     const Fits *fits;
     const Measures *measures;
     Pack shared;
@@ -164,7 +166,11 @@ static bool add_subject(Packer *packer, const Replay *first, size_t *next, Text 
     for (size_t i = 0; ok && i < packer->fits->count; i++) {
         const Replay *replay = replay_at(packer->fits, next, i);
         if (replay && strcmp(replay->subject, first->subject) == 0) {
-            ok = add_replay(packer, i, replay, &trials, out);
+            SubjectFit whole = {.data_sha256 = ""};
+            ok = fit_load_subject(packer->store, &packer->fits->items[i], replay->subject, &whole,
+                                  packer->error) &&
+                 add_replay(packer, i, whole.replay, &trials, out);
+            replay_free(whole.replay);
             next[i]++;
         }
     }
@@ -189,8 +195,9 @@ static void add_index(const Packer *packer, Text *out) {
               text_string(&packer->shared.json));
 }
 
-bool viewer_write(Document *document, const Fits *fits, const Measures *measures, Error *error) {
-    Packer packer = {fits, measures, .error = error};
+bool viewer_write(Document *document, Store *store, const Fits *fits, const Measures *measures,
+                  Error *error) {
+    Packer packer = {store, fits, measures, .error = error};
     Text html = {0};
     text_addf(&html, "<style>\n%s%s</style>\n%s", web_asset("web/board.css"),
               web_asset("viewer/viewer.css"), web_asset("viewer/viewer.html"));
