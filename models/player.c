@@ -455,6 +455,7 @@ static void update_time(Player *player) {
     Taped predicted = response_time_ms(tape, terms, turn->result.cycles, cost_ms, turn->pace);
     turn->result.spent_count = kinds->count;
     turn->result.cost_ms = cost_ms.value;
+    turn->result.cost_scale = terms[RESPONSE_COST_SCALE].value;
     turn->result.predicted_ms = predicted.value;
     turn->result.predicted_origin = predicted.origin;
 }

@@ -92,6 +92,7 @@ typedef struct {
 
     /* As models/response.h relates them. */
     double predicted_ms, cost_ms, pace;
+    double cost_scale;         /* the manifest's factor on cost_ms */
     uint32_t predicted_origin; /* on the tape */
 
     /* Chance had a part that the candidates' probabilities do not show: another run from the same

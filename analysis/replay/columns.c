@@ -94,6 +94,7 @@ const MoveColumn MOVE_COLUMNS[] = {
     {"new_chunks", STORED(new_chunks), .not_in_csv = true, .bulky = true},
     {"emitted", STORED(emitted), .not_in_csv = true,
      .bulky = true}, /* there, each value has a column */
+    {"cost_scale", STORED(cost_scale), .not_in_csv = true},
     {"reasons", STORED(reasons), .not_in_csv = true, .bulky = true},
     {0},
 };

@@ -23,6 +23,7 @@ typedef struct {
     double cycles;         /* NaN for a baseline */
     double predicted_ms;   /* NaN for a baseline, as are its two parts from the rules: */
     double cost_ms, pace;
+    double cost_scale; /* the factor with which cost_ms entered it */
     int impasses;
     int depth; /* of the deepest goal stack; 1 for the top state, 0 for a baseline */
     int chunks_learned, chunks_fired;

@@ -79,6 +79,7 @@ static ReplayMove describe_move(const Session *session, const SessionMove *trace
         .cycles = session->player ? (double)deliberation->cycles : NAN,
         .predicted_ms = deliberation->predicted_ms,
         .cost_ms = session->player ? deliberation->cost_ms : NAN,
+        .cost_scale = session->player ? deliberation->cost_scale : NAN,
         .pace = session->player ? deliberation->pace : NAN,
         .probabilities = keep_probabilities(arena, task, deliberation),
         .emitted = keep_named_values(arena, deliberation),

@@ -142,6 +142,7 @@ const char RESULT_CHANGES_2[] =
     "  name TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (fit_id, position));\n"
     "ALTER TABLE fit_move ADD COLUMN cost_ms REAL;\n"
     "ALTER TABLE fit_move ADD COLUMN pace REAL;\n"
+    "ALTER TABLE fit_move ADD COLUMN cost_scale REAL;\n"
     "ALTER TABLE fit_move ADD COLUMN probabilities TEXT NOT NULL DEFAULT '';\n"
     "ALTER TABLE fit_move ADD COLUMN emitted TEXT NOT NULL DEFAULT '';\n"
     "ALTER TABLE fit_move ADD COLUMN reasons TEXT NOT NULL DEFAULT '';\n"

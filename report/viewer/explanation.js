@@ -86,11 +86,18 @@ function partsOfTime(prediction) {
   if (!thought || thought.costMs === null || !predictedMs || !pace) {
     return [];
   }
+  const costMs = thought.costScale * thought.costMs;
+  /** @type {[string, number]} */
+  const cycles = [`base and ${counted(thought.cycles, "cycle")}`, predictedMs / pace - costMs];
   /** @type {[string, number][]} */
   const named = thought.emitted.filter(([name]) => name.endsWith("-ms"))
-    .map(([name, ms]) => [name.replace(/-ms$/, ""), Number(ms)]);
-  const unnamed = thought.costMs - named.reduce((sum, [, ms]) => sum + ms, 0);
-  return [[`base and ${counted(thought.cycles, "cycle")}`, predictedMs / pace - thought.costMs], ...named, ["other costs", unnamed]];
+    .map(([name, ms]) => [name.replace(/-ms$/, ""), thought.costScale * Number(ms)]);
+  const unnamed = costMs - named.reduce((sum, [, ms]) => sum + ms, 0);
+  if (unnamed < -0.01 * costMs - 1) {
+    // Then they are not all parts of the cost, and nothing says which are.
+    return [cycles, ["costs", costMs]];
+  }
+  return [cycles, ...named, ["other costs", unnamed]];
 }
 
 /** @param {Prediction} prediction */

@@ -106,6 +106,8 @@ static size_t pack_thought(Pack *pack, const ReplayMove *move) {
     add_values(pack, move->emitted, &thought);
     text_add(&thought, ",");
     web_add_number(&thought, round(move->cost_ms));
+    text_add(&thought, ",");
+    web_add_number(&thought, move->cost_scale);
     text_add(&thought, "]");
     return pack_add(pack, &thought);
 }

@@ -108,15 +108,15 @@ export function choiceOf([choice]) {
 /**
  * Null for a baseline. The cost is null in a fit that an older release stored.
  * @param {Prediction} prediction
- * @returns {{cycles: number, chunksFired: number, goals: string[], learned: string[], emitted: NamedValues, costMs: number | null} | null}
+ * @returns {{cycles: number, chunksFired: number, goals: string[], learned: string[], emitted: NamedValues, costMs: number | null, costScale: number} | null}
  */
 export function thoughtOf([, , thought]) {
   if (thought === undefined) {
     return null;
   }
-  const [cycles, chunksFired, goals, learned, emitted, costMs] = STUDY.pool[thought];
+  const [cycles, chunksFired, goals, learned, emitted, costMs, costScale] = STUDY.pool[thought];
   return {
-    cycles, chunksFired, costMs,
+    cycles, chunksFired, costMs, costScale,
     goals: linesAt(goals), learned: linesAt(learned), emitted: valuesAt(emitted),
   };
 }

@@ -77,7 +77,7 @@ export function placePiece(piece, centre) {
 function drawPiece(svg, set, { label, fill, ink, width, height, radius }, [place, level]) {
   const piece = addShape(svg, "g", { class: "piece" });
   addShape(piece, "rect", { x: -width / 2, y: -height / 2, width, height, rx: radius, fill });
-  addShape(piece, "text", { fill: ink }, label);
+  addShape(piece, "text", { fill: ink, style: `font-size: ${Math.min(20, Math.max(12, 0.6 * height))}px` }, label);
   const [x, y] = set.places[place].seat;
   placePiece(piece, [x, y - level * height]);
   return piece;

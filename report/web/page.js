@@ -133,6 +133,7 @@ function watchOverflow(box) {
     const hidden = box.scrollWidth - box.clientWidth;
     const ways = [box.scrollLeft > 1 && "← more", box.scrollLeft < hidden - 1 && "more →"];
     sign.textContent = ways.filter(Boolean).join(" · ");
+    box.classList.toggle("scrolled", Boolean(ways[0]));
     box.classList.toggle("cut", Boolean(ways[1]));
   };
   box.before(sign);
