@@ -78,6 +78,9 @@ size_t choose_example(const Chapter *chapter);
 /* Tabulates the first model's fit to each trial of the example subject. */
 void tabulate_example(const Chapter *chapter, const char *title);
 
+/* Draws the commonest starts and goals. */
+void draw_problems(const Chapter *chapter);
+
 /* Plots time against cycles for each rule model. */
 void draw_scatter(const Chapter *chapter);
 

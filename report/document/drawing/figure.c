@@ -60,6 +60,15 @@ Panel *figure_add_diagram(Figure *figure, const char *title) {
     return panel;
 }
 
+void figure_add_scene(Figure *figure, const char *title, const Scene *scene) {
+    Scene *copy = arena_copy(&figure->arena, scene, sizeof *scene);
+    copy->caption = arena_string(&figure->arena, scene->caption);
+    for (int i = 0; i < copy->mark_count; i++) {
+        copy->marks[i].text = arena_string(&figure->arena, scene->marks[i].text);
+    }
+    figure_add_diagram(figure, title)->scene = copy;
+}
+
 void figure_set_stamp(Figure *figure, const char *stamp) {
     figure->stamp = arena_string(&figure->arena, stamp);
 }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "report/document/text/apa.h"
+#include "tasks/scene.h"
 
 typedef struct Figure Figure;
 typedef struct Panel Panel;
@@ -71,6 +72,9 @@ Panel *figure_add_panel(Figure *figure, const char *title, Axis x, Axis y);
 
 /* A panel without axes, on which x and y have the same scale. Left empty, it is a gap. */
 Panel *figure_add_diagram(Figure *figure, const char *title);
+
+/* A panel that shows a board. */
+void figure_add_scene(Figure *figure, const char *title, const Scene *scene);
 
 /* Prints a warning such as "Simulated data" inside the picture. */
 void figure_set_stamp(Figure *figure, const char *stamp);

@@ -110,6 +110,9 @@ static Scale scale_for(const Panel *panel, bool vertical) {
 
 static double wanted_height(const Slot *slot, double cell_width) {
     const Panel *panel = slot->panel;
+    if (panel->scene) {
+        return fmin(scene_drawn_height(panel->scene, cell_width), GREATEST_HEIGHT);
+    }
     double height = panel->aspect * 0.8 * cell_width;
     if (panel->is_diagram) {
         Extent x = slot->frame.x.extent, y = slot->frame.y.extent;
@@ -207,6 +210,10 @@ static double draw_diagram(Slot *slot, Drawing *drawing) {
 static double draw_panel(Slot *slot, Drawing *drawing) {
     const Panel *panel = slot->panel;
     Frame *frame = &slot->frame;
+    if (panel->scene) {
+        scene_draw(panel->scene, frame->box, drawing);
+        return frame->box.top + frame->box.height;
+    }
     if (panel->is_diagram) {
         return draw_diagram(slot, drawing);
     }

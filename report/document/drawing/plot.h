@@ -13,7 +13,8 @@ struct Panel {
     Axis x, y;
     bool is_diagram, shares_y;
     double aspect;
-    HeatMap heat_map; /* without values if there is none */
+    HeatMap heat_map;   /* without values if there is none */
+    const Scene *scene; /* if it shows one, and nothing else */
     ARRAY(Series) series;
 };
 
@@ -75,6 +76,11 @@ void marks_draw(const Panel *panel, const Frame *frame, Drawing *drawing);
 
 /* Draws a sample of the series, for the legend. */
 void marks_draw_key(const Series *series, Box box, Drawing *drawing);
+
+/* ---- scene.c */
+
+double scene_drawn_height(const Scene *scene, double width);
+void scene_draw(const Scene *scene, Box box, Drawing *drawing);
 
 /* ---- heat_map.c */
 
