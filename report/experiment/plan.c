@@ -52,8 +52,8 @@ static size_t find_table(Planner *planner, const Task *task) {
 static bool find_problem(Planner *planner, const Trial *trial, size_t *index) {
     PlannedProblem problem = {find_table(planner, trial->task), .goal = trial->goal};
     Error cause;
-    if (!rule_table_reach(&planner->tables.items[problem.table], &trial->start, &planner->pack,
-                          &problem.start, &cause)) {
+    if (!rule_table_reach(&planner->tables.items[problem.table], &trial->start, &problem.start,
+                          &cause)) {
         return error_at(planner->error, cause.kind, planner->design->path, 0, 0, "%s",
                         cause.message);
     }
@@ -241,7 +241,7 @@ static bool add_puzzles(Planner *planner, Text *out) {
     text_add(out, ",\n\"graphs\":[");
     for (size_t i = 0; i < planner->tables.count; i++) {
         web_separate(out);
-        text_addf(out, "[%s]", text_string(&planner->tables.items[i].rows));
+        rule_table_write(&planner->tables.items[i], &planner->pack, out);
     }
     text_add(out, "],\n\"problems\":[");
     for (size_t i = 0; i < planner->problems.count; i++) {

@@ -12,30 +12,7 @@ static size_t index_of(RuleTable *table, const State *state) {
     return index;
 }
 
-static void add_outcome(RuleTable *table, State state, int from, int to, Pack *pack) {
-    Move move = task_move_between(table->task, &state, from, to);
-    Error refusal;
-    if (task_apply(table->task, &state, &move, &refusal)) {
-        text_addf(&table->rows, ",%zu", index_of(table, &state));
-    } else {
-        text_addf(&table->rows, ",-%zu", 1 + pack_string(pack, refusal.message));
-    }
-}
-
-static void add_row(RuleTable *table, State state, Pack *pack) {
-    int places = task_info(table->task)->place_count;
-    web_separate(&table->rows);
-    text_addf(&table->rows, "[%zu", pack_board(pack, table->task, &state));
-    for (int from = 0; from < places; from++) {
-        for (int to = 0; to < places; to++) {
-            add_outcome(table, state, from, to, pack);
-        }
-    }
-    text_add(&table->rows, "]");
-}
-
-bool rule_table_reach(RuleTable *table, const State *start, Pack *pack, size_t *index,
-                      Error *error) {
+bool rule_table_reach(RuleTable *table, const State *start, size_t *index, Error *error) {
     const TaskInfo *info = task_info(table->task);
     if (info->parallel) {
         return error_set(error, ERROR_INPUT, "the page cannot move several %ss at once",
@@ -45,19 +22,47 @@ bool rule_table_reach(RuleTable *table, const State *start, Pack *pack, size_t *
     most = most < RULE_TABLE_MAX_STATES ? most : RULE_TABLE_MAX_STATES;
     size_t next = table->states.count;
     *index = index_of(table, start);
-    for (; next < table->states.count; next++) {
-        if (table->states.count > most) {
-            return error_set(error, ERROR_LIMIT,
-                             "the problems of %s reach more than %zu states, too many for a page",
-                             info->name, most);
+    MoveList moves = {0};
+    for (; next < table->states.count && table->states.count <= most; next++) {
+        task_legal_moves(table->task, &table->states.items[next], &moves);
+        for (size_t i = 0; i < moves.count; i++) {
+            State state = table->states.items[next];
+            task_apply(table->task, &state, &moves.items[i], NULL);
+            index_of(table, &state);
         }
-        add_row(table, table->states.items[next], pack);
     }
-    return true;
+    ARRAY_FREE(moves);
+    return table->states.count <= most ||
+           error_set(error, ERROR_LIMIT,
+                     "the problems of %s reach more than %zu states, too many for a page",
+                     info->name, most);
+}
+
+static void add_outcome(RuleTable *table, State state, int from, int to, Pack *pack, Text *out) {
+    Move move = task_move_between(table->task, &state, from, to);
+    Error refusal;
+    if (task_apply(table->task, &state, &move, &refusal)) {
+        text_addf(out, ",%zu", index_of(table, &state));
+    } else {
+        text_addf(out, ",-%zu", 1 + pack_string(pack, refusal.message));
+    }
+}
+
+void rule_table_write(RuleTable *table, Pack *pack, Text *out) {
+    int places = task_info(table->task)->place_count;
+    text_add(out, "[");
+    for (size_t i = 0; i < table->states.count; i++) {
+        web_separate(out);
+        text_addf(out, "[%zu", pack_board(pack, table->task, &table->states.items[i]));
+        for (int pair = 0; pair < places * places; pair++) {
+            add_outcome(table, table->states.items[i], pair / places, pair % places, pack, out);
+        }
+        text_add(out, "]");
+    }
+    text_add(out, "]");
 }
 
 void rule_table_free(RuleTable *table) {
     ARRAY_FREE(table->states);
     string_map_free(&table->index_of);
-    text_free(&table->rows);
 }

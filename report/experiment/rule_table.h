@@ -14,12 +14,13 @@ typedef struct {
     const Task *task;
     ARRAY(State) states;
     StringMap index_of; /* by notation */
-    Text rows;          /* of a JSON array: a GraphState (plan.js) for each state */
 } RuleTable;
 
 /* Adds all that can be reached from `start`, and gives that state's index. */
-bool rule_table_reach(RuleTable *table, const State *start, Pack *pack, size_t *index,
-                      Error *error);
+bool rule_table_reach(RuleTable *table, const State *start, size_t *index, Error *error);
+
+/* Adds a JSON array with a GraphState (plan.js) for each state. */
+void rule_table_write(RuleTable *table, Pack *pack, Text *out);
 void rule_table_free(RuleTable *table);
 
 #endif

@@ -23,7 +23,7 @@ static const Field WORDS[] = {
     {"start", "Start"},
     {"goal", "Goal"},
     {"controls", "Tap or click a piece and then where it should go, or drag it. "
-                 "Keyboard: 1, 2, 3… or the arrows and Enter."},
+                 "Keyboard: A, B, C… or the arrows and Enter."},
     {"moves_left", "Moves left: {moves}"},
     {"time_left", "Seconds left: {seconds}"},
     {"illegal", "✕ Not allowed: {reason}."},
