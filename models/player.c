@@ -160,7 +160,7 @@ static size_t choose(void *context, uint32_t depth, const Candidate *candidates,
 static void start_listening(Player *player) {
     uint32_t always =
         EVENT_BIT(EVENT_ERROR) | EVENT_BIT(EVENT_OPERATOR_SELECTED) | EVENT_BIT(EVENT_IMPASSE);
-    uint32_t explaining = EVENT_BIT(EVENT_CHUNK) | EVENT_BIT(EVENT_WRITE) | REASONS_EVENTS;
+    uint32_t explaining = EVENT_BIT(EVENT_WRITE) | REASONS_EVENTS; /* which has EVENT_CHUNK */
     player->listener = (Listener){.context = player,
                                   .events = always | (player->options.explain ? explaining : 0),
                                   .notify = notify,

@@ -5,4 +5,4 @@ set -euo pipefail
 . "$(dirname "$0")/../../scripts/setup.sh"
 
 install_node_packages
-SUBTOWER=$root/build/subtower node --test tests/browser/*.test.js
+SUBTOWER=$root/build/subtower node --test --test-concurrency=2 tests/browser/*.test.js

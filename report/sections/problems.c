@@ -27,7 +27,8 @@ static SetProblems count_problems(const ModelMeasures *model) {
             const ReplayTrial *trial = model->subjects[s].trials[t].trial;
             char *key = string_format("%s\n%s", trial->start, trial->goal);
             size_t index = problems.count;
-            if (!string_map_get(&index_of, key, &index)) {
+            string_map_get(&index_of, key, &index);
+            if (index >= problems.count) {
                 string_map_put(&index_of, key, index);
                 ARRAY_PUSH(problems, (SetProblem){trial, .rank = index});
             }
@@ -73,9 +74,12 @@ void draw_problems(const Chapter *chapter) {
                        : drawn > 1 ? "The problems"
                                    : "The problem",
                        "Each start is followed by its goal, with the fewest moves that reach it."};
-    Figure *figure = drawn ? document_figure(chapter->document, caption, FIGURE_TWO_COLUMNS_MM,
-                                             drawn > 1 ? 4 : 2)
-                           : NULL;
+    if (drawn == 0) {
+        return;
+    }
+    document_heading(chapter->document, 2, "Problems");
+    Figure *figure =
+        document_figure(chapter->document, caption, FIGURE_TWO_COLUMNS_MM, drawn > 1 ? 4 : 2);
     for (size_t i = 0; i < drawn; i++) {
         draw_problem(chapter, figure, &problems.items[i]);
     }

@@ -322,6 +322,7 @@ static void write_chapter(const Chapter *chapter) {
     write_times(chapter);
     write_learning(chapter);
     document_begin_supplement(document);
+    draw_problems(chapter);
     write_conditions(chapter);
     write_example(chapter);
     write_subjects(chapter);

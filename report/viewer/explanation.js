@@ -46,7 +46,7 @@ export function compareModels({ trial, step, model: chosen }, onPick) {
   const observed = trial.moves[step][2];
   return [...trial.predictions].map(([model, predictions]) => {
     const prediction = predictions[step];
-    const { label, baseline } = STUDY.models[model];
+    const { name: label, baseline } = STUDY.models[model];
     const chance = optionsWith(prediction, observed).find(({ move }) => move === observed)?.probability;
     const name = makeButton(label, () => onPick(model), model === chosen ? "chosen" : "");
     name.tabIndex = -1;

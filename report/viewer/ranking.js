@@ -69,7 +69,7 @@ export class Ranking {
     this.columns = [
       { heading: "Subject", value: (_, index) => index },
       { heading: "Moves", value: (row) => row.moves },
-      ...STUDY.models.map(({ label }, model) => ({ heading: label, value: (/** @type {RankedRow} */ row) => row.shares[model] })),
+      ...STUDY.models.map(({ name }, model) => ({ heading: name, value: (/** @type {RankedRow} */ row) => row.shares[model] })),
     ];
     this.firstModel = this.columns.length - STUDY.models.length;
     this.sorted = this.firstModel;

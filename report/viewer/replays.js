@@ -5,7 +5,7 @@ import { find } from "../web/dom.js";
 /**
  * @import { Move, Pool } from "../web/board.js"
  *
- * @typedef {{label: string, baseline: boolean}} Model
+ * @typedef {{label: string, name: string, baseline: boolean}} Model  Addresses use the label, and readers see the name.
  * @typedef {[model: number, ...trials: [number: number, moves: number, matched: number][]]} Standing
  * @typedef {[name: string, simulated: boolean, ...standings: Standing[]]} RankedSubject
  * @typedef {[number: number, board: number, move: number, timeMs: number | null, utterance?: string, excludedBy?: string]} Observation

@@ -76,7 +76,7 @@ function makeTimeRows(position, onPick) {
  */
 export function drawTimeline(timeline, position, onPick) {
   const strips = [...position.trial.predictions.keys()].map((model) => {
-    const name = makeButton(STUDY.models[model].label, () => onPick(model), model === position.model ? "chosen" : "");
+    const name = makeButton(STUDY.models[model].name, () => onPick(model), model === position.model ? "chosen" : "");
     name.tabIndex = -1;
     const { row, svg } = makeRow(name, position, STRIP_ROOM, (step) => onPick(model, step));
     addBars(svg, { ...position, model }, model === position.model ? "model" : "other", () => [4, STRIP_ROOM - 8]);

@@ -189,6 +189,8 @@ static void add_index(const Packer *packer, Text *out) {
         web_separate(out);
         text_addf(out, "{\"baseline\":%s,\"label\":", fit->baseline ? "true" : "false");
         add_name(out, fit->label);
+        text_add(out, ",\"name\":");
+        add_name(out, fit->display_name);
         text_add(out, "}");
     }
     text_addf(out, "],\"subjects\":[%s],\"pool\":[%s]}</script>\n", text_string(&packer->ranking),

@@ -37,13 +37,13 @@ function showTrial() {
   const { subject, model, trial } = here;
   menu("subject").selectedIndex = subject;
   menu("model").replaceChildren(...modelsOf(subject).map((each) => (
-    new Option(STUDY.models[each].label, String(each), false, each === model))));
+    new Option(STUDY.models[each].name, String(each), false, each === model))));
   menu("trial").replaceChildren(...trialsOf(subject, model).map((each) => {
     const facts = [countMatches(each, model), each.solved ? "solved" : "unsolved", each.condition];
     return new Option(`${each.number} (${facts.filter(Boolean).join(", ")})`, String(each.number), false, each === trial);
   }));
   part("stamp").hidden = !STUDY.subjects[subject][1];
-  part("model-name").textContent = STUDY.models[model].label;
+  part("model-name").textContent = STUDY.models[model].name;
   drawScene(picture("goal"), unpackScene(STUDY.pool, trial.goal));
   drawTimeline(part("timeline"), here, pick);
 }

@@ -101,7 +101,7 @@ test("conditions, practice, limits and feedback are those of the design", async 
     await page.keyboard.type(keys);
     assert.match(await message(page), said);
   }
-  await start(page);
+  await press(page, "Start");
   await page.getByText("Last problem: Time is up.").waitFor();
   await play(page, "AC");
   await press(page, "Give up");
