@@ -3,6 +3,7 @@
 #include "analysis/measures/levels.h"
 
 #include "base/string_map.h"
+#include "tasks/own/recording.h"
 
 #include <string.h>
 
@@ -76,7 +77,7 @@ static const char *choose_title(const CohortKeys *keys, const CohortKey *key, Ar
         const CohortKey *other = &keys->items[k];
         if (strcmp(other->spec, key->spec) != 0 &&
             strcmp(task_info(other->task)->title, title) == 0) {
-            return arena_format(arena, "%s (%s)", title, key->spec);
+            return arena_format(arena, "%s (%s)", title, recording_abridge(arena, key->spec));
         }
     }
     return arena_string(arena, title);

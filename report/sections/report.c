@@ -8,6 +8,7 @@
 #include "report/sections/sections.h"
 #include "report/sections/sweep_section.h"
 #include "report/viewer/viewer.h"
+#include "tasks/own/recording.h"
 
 #include <string.h>
 
@@ -190,8 +191,9 @@ static bool open_chapter(const Report *report, size_t index, Chapter *chapter, E
     }
     chapter->info = task_info(chapter->task);
     if (measures->cohort_count > 1) {
-        const char *task =
-            *all->task == '{' || strchr(all->task, ':') ? all->task : chapter->info->name;
+        const char *task = *all->task == '{' || strchr(all->task, ':')
+                               ? recording_abridge(report->arena, all->task)
+                               : chapter->info->name;
         chapter->suffix = SAY(chapter, "-%s%s", safe_file_name(report->arena, task),
                               all->simulated ? "-simulated" : "");
     }

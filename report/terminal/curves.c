@@ -3,6 +3,7 @@
 #include "protocols/words.h"
 #include "report/curves/wording.h"
 #include "report/document/table.h"
+#include "tasks/own/recording.h"
 
 #include <string.h>
 
@@ -56,7 +57,9 @@ static void print_heading(const Learning *learning, const LearningCurve *curve, 
         text_addf(&heading, ", %s %s", learning->by, key->group);
     }
     if (*key->task) {
-        text_addf(&heading, ", task %s", key->task);
+        Arena scratch = {0};
+        text_addf(&heading, ", task %s", recording_abridge(&scratch, key->task));
+        arena_free(&scratch);
     }
     if (curve->subject_count > 1) {
         text_addf(&heading, ": %zu subjects", curve->subject_count);

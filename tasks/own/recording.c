@@ -7,6 +7,7 @@
  * A state has three numbers for each object and two for each legal move. */
 #include "tasks/own/recording.h"
 
+#include "base/random.h"
 #include "base/string_map.h"
 #include "tasks/own/stacks.h"
 
@@ -329,6 +330,16 @@ static bool read_stacks(const cJSON *root, Stacks *stacks) {
 
 bool recording_is_spec(const char *spec) {
     return strncmp(spec, OPENING, strlen(OPENING)) == 0;
+}
+
+const char *recording_abridge(Arena *arena, const char *spec) {
+    if (!recording_is_spec(spec)) {
+        return spec;
+    }
+    const char *name = spec + strlen(OPENING);
+    name += *name == '"';
+    return arena_format(arena, "%.*s-%06x", (int)strcspn(name, "\""), name,
+                        (unsigned)(random_derive_seed(0, spec) & 0xffffff));
 }
 
 Task *recording_open(const char *spec, Error *error) {

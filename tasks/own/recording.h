@@ -4,6 +4,7 @@
 #ifndef SUBTOWER_TASKS_OWN_RECORDING_H
 #define SUBTOWER_TASKS_OWN_RECORDING_H
 
+#include "base/arena.h"
 #include "tasks/task.h"
 
 enum { RECORDING_MAX_STATES = 10000 };
@@ -13,6 +14,10 @@ enum { RECORDING_MAX_STATES = 10000 };
 bool recording_write(const Task *task, const State *states, size_t count, Text *spec, Error *error);
 
 bool recording_is_spec(const char *spec);
+
+/* Any other spec as it is; for a recording, which is too long to print, its name and a hash. */
+const char *recording_abridge(Arena *arena, const char *spec);
+
 Task *recording_open(const char *spec, Error *error);
 
 #endif

@@ -131,6 +131,7 @@ TEST(an_own_task_is_stored_and_the_program_fits_and_reports_it) {
                         .out,
                     "genop,s1,1,1,1AB,1AB,1\ngenop,s1,1,2,1BC,1BC,1\ngenop,s1,1,3,1CD,1CD,1\n");
     ASSERT_INT(test_shell("subtower report --db line.db --out r --resamples 100").status, 0);
+    ASSERT_CONTAINS(test_shell("subtower curve --db line.db").out, "task line-");
     ASSERT_CONTAINS(test_read_file("r/supplement.md"), "stand for the counter moved");
     ASSERT_CONTAINS(
         test_shell("subtower export --db line.db --full | subtower import - --db again.db "
