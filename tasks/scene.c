@@ -205,6 +205,19 @@ void task_scene(const Task *task, const State *state, Scene *scene) {
     }
 }
 
+void scene_paint(Scene *scene, const char *colours) {
+    for (const char *pair = colours; pair && *pair; pair += strspn(pair, " ")) {
+        char label[SCENE_TEXT_BYTES] = "", colour[SCENE_TEXT_BYTES] = "";
+        bool is_pair = sscanf(pair, "%47[^= ]=%47[^ ]", label, colour) == 2;
+        for (int i = 0; is_pair && i < scene->piece_count; i++) {
+            if (strcmp(scene->pieces[i].label, label) == 0) {
+                scene->pieces[i].fill = fill_named(colour, PLAIN_FILL);
+            }
+        }
+        pair += strcspn(pair, " ");
+    }
+}
+
 ScenePoint scene_centre(const Scene *scene, const ScenePiece *piece) {
     ScenePoint seat = scene->places[piece->place].seat;
     return (ScenePoint){seat.x, seat.y - piece->level * piece->height};

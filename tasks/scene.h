@@ -64,6 +64,9 @@ extern const Scenery DISKS_ON_PEGS, BALLS_ON_PEGS, TILES_IN_GRID, PILES_ON_SQUAR
 /* The scene of a state or a goal. Its strings last as long as the task. */
 void task_scene(const Task *task, const State *state, Scene *scene);
 
+/* Colours pieces by their labels, as a study's own file did: "1=red 2=yellow". It may be null. */
+void scene_paint(Scene *scene, const char *colours);
+
 /* Black or white, whichever shows better on the piece. */
 uint32_t scene_ink(const ScenePiece *piece);
 

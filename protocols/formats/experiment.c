@@ -238,7 +238,11 @@ static void add_attempt(Log *log, const Attempt *attempt) {
 }
 
 static void add_notes(const Log *log) {
-    if (log->practice) {
+    if (log->practice && log->reading->settings->options.keep_practice) {
+        reading_note(log->reading,
+                     "the practice takes the first numbers, so a limit or feedback that the design "
+                     "gives by \"trial\" falls on other problems than it did");
+    } else if (log->practice) {
         reading_note(log->reading, PRACTICE_NOTE);
     }
     if (log->unfinished) {
@@ -262,10 +266,9 @@ static void read_experiment(Reading *reading, const Content *content) {
         gather_row(&log, &log.table->rows.items[i]);
     }
     for (size_t i = 0; i < log.attempts.count; i++) {
-        if (is_practice(log.attempts.items[i].problem) &&
-            !reading->settings->options.keep_practice) {
-            log.practice++;
-        } else {
+        bool practises = is_practice(log.attempts.items[i].problem);
+        log.practice += practises;
+        if (!practises || reading->settings->options.keep_practice) {
             add_attempt(&log, &log.attempts.items[i]);
         }
     }

@@ -91,7 +91,7 @@ static void add_problem(Planner *planner, const PlannedProblem *problem, Text *o
     const TaskInfo *info = task_info(table->task);
     web_separate(out);
     text_addf(out, "{\"graph\":%zu,\"start\":%zu,\"goal\":%zu,\"distances\":", problem->table,
-              problem->start, pack_board(&planner->pack, table->task, &problem->goal));
+              problem->start, pack_board(&planner->pack, table->task, &problem->goal, NULL));
     web_add_number(
         out, problem->has_feedback ? (double)pack_distances(planner, table, &problem->goal) : NAN);
     web_add_member(out, "task", info->spec);

@@ -53,7 +53,7 @@ void rule_table_write(RuleTable *table, Pack *pack, Text *out) {
     text_add(out, "[");
     for (size_t i = 0; i < table->states.count; i++) {
         web_separate(out);
-        text_addf(out, "[%zu", pack_board(pack, table->task, &table->states.items[i]));
+        text_addf(out, "[%zu", pack_board(pack, table->task, &table->states.items[i], NULL));
         for (int pair = 0; pair < places * places; pair++) {
             add_outcome(table, table->states.items[i], pair / places, pair % places, pack, out);
         }

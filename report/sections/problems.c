@@ -6,7 +6,8 @@ enum { MOST_DRAWN = 6 };
 
 typedef struct {
     const ReplayTrial *first; /* to have it */
-    size_t trials, rank;      /* the rank is in order of appearance */
+    const char *subject;
+    size_t trials, rank; /* the rank is in order of appearance */
 } SetProblem;
 
 typedef ARRAY(SetProblem) SetProblems;
@@ -30,7 +31,8 @@ static SetProblems count_problems(const ModelMeasures *model) {
             string_map_get(&index_of, key, &index);
             if (index >= problems.count) {
                 string_map_put(&index_of, key, index);
-                ARRAY_PUSH(problems, (SetProblem){trial, .rank = index});
+                ARRAY_PUSH(problems, (SetProblem){trial, model->subjects[s].fit->replay->subject,
+                                                  .rank = index});
             }
             problems.items[index].trials++;
             free(key);
@@ -50,12 +52,20 @@ static void draw_problem(const Chapter *chapter, Figure *figure, const SetProble
         !task_parse_goal(chapter->task, trial->goal, &start, &goal, NULL)) {
         return;
     }
+    Protocol protocol = {0};
+    store_load_subject(chapter->report->store, problem->subject, &protocol, &(Error){0});
+    const Trial *stored = protocol_find_trial(&protocol, trial->number);
+    const char *colours =
+        stored ? arena_string(chapter->arena, trial_field(stored, FIELD_BALL_NAMES)) : NULL;
+    protocol_free(&protocol);
     Scene scene;
     task_scene(chapter->task, &start, &scene);
+    scene_paint(&scene, colours);
     figure_add_scene(
         figure, SAY(chapter, "Start (%s)", apa_count(chapter->arena, problem->trials, "trial")),
         &scene);
     task_scene(chapter->task, &goal, &scene);
+    scene_paint(&scene, colours);
     figure_add_scene(figure,
                      trial->optimal_moves < 0
                          ? "Goal"

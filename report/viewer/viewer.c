@@ -18,7 +18,8 @@ typedef struct {
     const Measures *measures;
     Pack shared;
     TaskCache tasks;
-    Text ranking; /* a Standing for each subject so far */
+    Protocol protocol; /* of the subject at hand; empty if the store no longer has it */
+    Text ranking;      /* a Standing for each subject so far */
     Error *error;
 } Packer;
 
@@ -54,6 +55,7 @@ static const char **find_exclusions(const Measures *measures, const Replay *repl
 typedef struct {
     const ReplayTrial *trial;
     const Task *task;
+    const char *colours;
     const char *const *excluded_by;
     Text observed, predicted;
 } PackedTrial;
@@ -66,7 +68,8 @@ static bool add_move(Packer *packer, PackedTrial *packed, size_t index) {
         return false;
     }
     web_separate(out);
-    text_addf(out, "[%d,%zu", move->number, pack_board(&packer->shared, packed->task, &state));
+    text_addf(out, "[%d,%zu", move->number,
+              pack_board(&packer->shared, packed->task, &state, packed->colours));
     text_addf(out, ",%zu,",
               pack_written_move(&packer->shared, packed->task, &state, move->observed));
     web_add_number(out, move->time_ms);
@@ -94,8 +97,9 @@ static bool pack_trial(Packer *packer, PackedTrial *packed) {
     text_addf(out, "{\"number\":%d,\"solved\":%s,\"optimum\":%lld,\"condition\":", trial->number,
               trial->solved ? "true" : "false", (long long)trial->optimal_moves);
     add_name(out, trial->condition);
-    text_addf(out, ",\"goal\":%zu", pack_board(&packer->shared, task, &goal));
-    text_addf(out, ",\"end\":%zu,\"moves\":[", pack_board(&packer->shared, task, &end));
+    text_addf(out, ",\"goal\":%zu", pack_board(&packer->shared, task, &goal, packed->colours));
+    text_addf(out, ",\"end\":%zu,\"moves\":[",
+              pack_board(&packer->shared, task, &end, packed->colours));
     bool ok = true;
     for (size_t i = 0; ok && i < trial->move_count; i++) {
         ok = add_move(packer, packed, i);
@@ -128,6 +132,8 @@ static bool add_replay(Packer *packer, size_t model, const Replay *replay, Pack 
     text_addf(out, "[%zu", model);
     for (size_t i = 0, first_move = 0; ok && i < replay->trial_count; i++) {
         PackedTrial packed = {&replay->trials[i], .excluded_by = excluded_by + first_move};
+        const Trial *stored = protocol_find_trial(&packer->protocol, packed.trial->number);
+        packed.colours = stored ? trial_field(stored, FIELD_BALL_NAMES) : NULL;
         ok = pack_trial(packer, &packed);
         text_addf(out, ",[%zu%s]", pack_add(trials, &packed.observed),
                   text_string(&packed.predicted));
@@ -156,6 +162,7 @@ static const Replay *earliest(const Fits *fits, const size_t *next) {
 }
 
 static bool add_subject(Packer *packer, const Replay *first, size_t *next, Text *out) {
+    store_load_subject(packer->store, first->subject, &packer->protocol, &(Error){0});
     Pack trials = {0};
     bool ok = true;
     web_separate(&packer->ranking);
@@ -177,6 +184,7 @@ static bool add_subject(Packer *packer, const Replay *first, size_t *next, Text 
     text_addf(out, "],\"trials\":[%s]}</script>\n", text_string(&trials.json));
     text_add(&packer->ranking, "]");
     pack_free(&trials);
+    protocol_free(&packer->protocol);
     return ok;
 }
 

@@ -133,9 +133,10 @@ static size_t pack_set(Pack *pack, const TaskInfo *info, const Scene *scene) {
     return pack_add(pack, &value);
 }
 
-size_t pack_board(Pack *pack, const Task *task, const State *state) {
+size_t pack_board(Pack *pack, const Task *task, const State *state, const char *colours) {
     Scene scene;
     task_scene(task, state, &scene);
+    scene_paint(&scene, colours);
     Text notation = {0}, value = {0};
     task_print_state(task, state, &notation);
     text_add(&value, "[");

@@ -16,8 +16,10 @@ typedef struct {
 /* Each returns an index. pack_add takes a JSON value and leaves the text empty. */
 size_t pack_add(Pack *pack, Text *value);
 size_t pack_string(Pack *pack, const char *string);
-size_t pack_board(Pack *pack, const Task *task, const State *state);
 size_t pack_move(Pack *pack, const Task *task, const Move *move);
+
+/* `colours` are as for scene_paint. */
+size_t pack_board(Pack *pack, const Task *task, const State *state, const char *colours);
 void pack_free(Pack *pack);
 
 /* A null string is written as an empty one, and a number that is not finite as null. */

@@ -155,14 +155,22 @@ test("every kind of board is drawn, and balls have their own colours", async (t)
     ["p", 1, "london", "12|3|", "1|3|2", 2, "A", "C", 900, ""],
     ["p", 2, "sliding", "123|456|_78", "123|456|78_", 7, "b3", "a3", 900, ""],
     ["p", 3, "three-kings", "3|5|8", "empty", 3, "C", "A", 900, ""]]);
+  const colours = ["red", "yellow", "blue"];
+  write("q.json", JSON.stringify([{
+    subject_id: "q", start_state: [colours, [], []], goal_state: [colours.slice(0, 2), ["blue"], []], moves: [{ from: 0, to: 1, time: 900 }],
+  }]));
+  subtower("import", "q.json", "--db", "kinds.db", "--simulated");
   subtower("fit", "--db", "kinds.db", "--model", "optimal");
   subtower("report", "--db", "kinds.db", "--out", "kinds", "--resamples", "100");
   const page = await openPage(t, `${addressOf("kinds/report.html")}#subject=p`);
-  const fills = await page.locator("#replay-board .piece rect").evaluateAll((all) => all.map((each) => each.getAttribute("fill")));
-  const channels = fills.map((fill) => fill.match(/\w\w/g).map((hex) => parseInt(hex, 16)));
-  channels.forEach((colour, ball) => assert.ok(colour.every((value, channel) => channel === ball || 2 * value < colour[ball]), fills[ball]));
   for (const [count, move] of [[3, "ball 2: A → C"], [8, "tile 7: b3 → a3"], [3, "C → A"]]) {
     assert.deepEqual([await page.locator("#replay-board .piece").count(), (await whereIs(page))[4]], [count, move]);
     await page.keyboard.press("ArrowDown");
   }
+  // From the bottom up, as hues in degrees.
+  const hues = await page.locator("#replay-board .piece rect").evaluateAll((balls) => balls
+    .sort((a, b) => b.getBoundingClientRect().y - a.getBoundingClientRect().y)
+    .map((ball) => ball.getAttribute("fill").match(/\w\w/g).map((hex) => parseInt(hex, 16)))
+    .map(([r, g, b]) => Math.atan2(Math.sqrt(3) * (g - b), 2 * r - g - b) * 180 / Math.PI));
+  [0, 60, -120].forEach((hue, ball) => assert.ok(Math.abs(hues[ball] - hue) < 20, `${colours[ball]} is drawn at ${hues[ball]}°`));
 });
