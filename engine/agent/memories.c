@@ -55,12 +55,6 @@ void agent_clear_objects(Agent *agent) {
     semantic_clear(with_semantic_memory(agent));
 }
 
-void agent_finish_object(Agent *agent, uint32_t number) {
-    if (agent->kernel.settings.semantic.activate_on_add) {
-        usage_access(&agent->kernel, find_object(agent, number));
-    }
-}
-
 uint32_t agent_linked_object(const Agent *agent, Symbol symbol) {
     return memory_ltm(&agent->kernel.memory, symbol);
 }
@@ -134,7 +128,7 @@ void agent_write_accesses(const Agent *agent, uint32_t number, Text *out) {
         &semantic->accesses.items[semantic->usage.items[find_object(agent, number)].accesses];
     bool in_seconds = agent->kernel.settings.semantic.mode == ACTIVATION_ACT_R;
     text_addf(out, "Accessed %u time%s", accesses->count, plural_ending(accesses->count));
-    for (uint32_t i = 0; i < accesses->count && i < ACCESSES_KEPT; i++) {
+    for (uint32_t i = 0; i < accesses->kept; i++) {
         text_addf(out, "%s%.10g", i ? ", " : ", lately at ", accesses->times[i]);
     }
     text_addf(out,

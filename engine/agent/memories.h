@@ -24,9 +24,6 @@ void agent_add_fact(Agent *agent, uint32_t number, FactPattern fact);
 uint32_t agent_remove_facts(Agent *agent, uint32_t number, FactPattern pattern);
 void agent_clear_objects(Agent *agent);
 
-/* Under activate-on-add, adding to an object is an access. Call it once for each. */
-void agent_finish_object(Agent *agent, uint32_t number);
-
 /* The number of the object that an identifier is linked to, or 0. */
 uint32_t agent_linked_object(const Agent *agent, Symbol symbol);
 

@@ -32,7 +32,7 @@ const Option OPTIONS[] = {
     CHOICE("smem activation-mode", semantic.mode,
            CHOICES("recency", "frequency", "base-level", "act-r"), "What makes an object active"),
     FLAG("smem activate-on-query", semantic.activate_on_query, "A query accesses what it finds"),
-    FLAG("smem activate-on-add", semantic.activate_on_add, "Storing accesses what is stored"),
+    FLAG("smem activate-on-add", semantic.activate_on_add, "`store` accesses what it stores"),
     REAL("smem base-decay", semantic.decay, 0, 100, "d, in the sum of age^-d"),
     CHOICE("smem base-update-policy", semantic.update, CHOICES("stable", "naive", "incremental"),
            "When base levels are worked out again"),

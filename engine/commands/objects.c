@@ -69,7 +69,6 @@ static bool add_facts(const Request *request, SyntaxFactList *facts) {
     }
     reserve_numbers(request, facts);
     StringMap variables = {0};
-    IndexList described = {0};
     for (size_t i = 0; i < facts->count; i++) {
         SyntaxFact fact = facts->items[i];
         uint32_t number = (uint32_t)make_object(request, fact.object, &variables).integer;
@@ -78,16 +77,8 @@ static bool add_facts(const Request *request, SyntaxFactList *facts) {
             agent_add_fact(request->agent, number, (FactPattern){fact.attribute, fact.value});
             vocabulary_add_value(request->interpreter, fact.attribute);
             vocabulary_add_value(request->interpreter, fact.value);
-            ARRAY_PUSH(described, number);
         }
     }
-    index_list_sort(&described);
-    for (size_t i = 0; i < described.count; i++) {
-        if (i == 0 || described.items[i] != described.items[i - 1]) {
-            agent_finish_object(request->agent, described.items[i]);
-        }
-    }
-    ARRAY_FREE(described);
     string_map_free(&variables);
     confirm(request->interpreter, "Knowledge added to semantic memory.");
     return true;

@@ -211,6 +211,9 @@ static void query(Answer *answer, const Command *command) {
     Cue *cue = &answer->semantic->work.cue;
     answer->semantic->queries++;
     read_cue(answer, command, cue);
+    for (size_t i = 0; i < cue->prohibited.count; i++) {
+        usage_prohibit(answer->kernel, cue->prohibited.items[i]);
+    }
     Contender winner = find_winner(answer, cue);
     bool succeeds = winner.object && contender_activation(winner) >= settings->threshold;
     take_time(answer, succeeds ? contender_activation(winner) : settings->threshold);

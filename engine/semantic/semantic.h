@@ -18,7 +18,8 @@
 enum { ACCESSES_KEPT = 10 };
 
 typedef struct {
-    uint32_t count;                     /* of all its accesses */
+    uint32_t count, kept;               /* all its accesses; those whose times are kept */
+    bool prohibited;                    /* since the last */
     double first, times[ACCESSES_KEPT]; /* the latest first */
 } Accesses;
 
@@ -133,6 +134,9 @@ void semantic_write_object(const Kernel *kernel, ObjectId object, Text *out);
 
 /* For a retrieval, and for storing where that counts as one. */
 void usage_access(Kernel *kernel, ObjectId object);
+
+/* As in Soar, under base-level activation a ^prohibit takes the object's last access back. */
+void usage_prohibit(Kernel *kernel, ObjectId object);
 
 /* Works the object's activation out again, without an access. */
 void usage_refresh(Kernel *kernel, ObjectId object);

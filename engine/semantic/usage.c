@@ -19,7 +19,7 @@ static double now(const Kernel *kernel) {
 
 static double kept_strength(const Accesses *accesses, double time, double least_age, double decay) {
     double sum = 0;
-    for (uint32_t i = 0; i < accesses->count && i < ACCESSES_KEPT; i++) {
+    for (uint32_t i = 0; i < accesses->kept; i++) {
         sum += decayed(fmax(time - accesses->times[i], least_age), decay);
     }
     return sum;
@@ -127,11 +127,25 @@ void usage_access(Kernel *kernel, ObjectId object) {
     memmove(accesses->times + 1, accesses->times, (ACCESSES_KEPT - 1) * sizeof(double));
     accesses->times[0] = now(kernel);
     accesses->count += accesses->count < UINT32_MAX;
+    accesses->kept += accesses->kept < ACCESSES_KEPT;
+    accesses->prohibited = false;
     semantic->accesses_made++;
     usage->activation = settings->mode == ACTIVATION_RECENCY ? accesses->times[0]
                                                              : usage_activation_now(kernel, object);
     usage_rank(semantic, object);
     if (settings->mode == ACTIVATION_BASE_LEVEL && settings->update == UPDATE_INCREMENTAL) {
         refresh_by_age(kernel, object);
+    }
+}
+
+void usage_prohibit(Kernel *kernel, ObjectId object) {
+    SemanticMemory *semantic = semantic_of(kernel);
+    Accesses *accesses = &semantic->accesses.items[semantic->usage.items[object].accesses];
+    if (kernel->settings.semantic.mode == ACTIVATION_BASE_LEVEL && accesses->kept &&
+        !accesses->prohibited) {
+        memmove(accesses->times, accesses->times + 1, (ACCESSES_KEPT - 1) * sizeof(double));
+        accesses->count--;
+        accesses->kept--;
+        accesses->prohibited = true;
     }
 }
