@@ -32,6 +32,9 @@ bool agent_reset(Agent *agent, Error *error) {
     if (!agent_check_idle(agent, "start again", error)) {
         return false;
     }
+    for (uint32_t level = bottom_level(&agent->kernel); level > TOP_LEVEL; level--) {
+        CALL_HOOK(&agent->kernel, HOOK_STATE_ENDS, level);
+    }
     kernel_reset(&agent->kernel);
 
     agent->phase = PHASE_INPUT;

@@ -22,8 +22,9 @@ Agent *agent_new(void);
 Agent *agent_clone(const Agent *agent);
 void agent_free(Agent *agent);
 
-/* Empties working memory, the goal stack and the counters, and undoes a halt. Rules, chunks,
- * settings and the random state stay. Earlier symbols and WmeIds are void. Fails during a run. */
+/* Empties working memory, the goal stack and the counters, and undoes a halt. Rules and their
+ * learned values, semantic memory, settings and the random state stay. Earlier symbols and WmeIds
+ * are void. Fails during a run. */
 bool agent_reset(Agent *agent, Error *error);
 
 Settings *agent_settings(Agent *agent);

@@ -28,7 +28,6 @@ static const char *const OFF_OR_ON[] = {"off", "on", NULL};
 
 const Option OPTIONS[] = {
     FLAG("smem learning", semantic.on, "Answer the commands on ^smem"),
-    FLAG("smem append", semantic.append, "Keep the objects at `soar init`"),
     CHOICE("smem activation-mode", semantic.mode,
            CHOICES("recency", "frequency", "base-level", "act-r"), "What makes an object active"),
     FLAG("smem activate-on-query", semantic.activate_on_query, "A query accesses what it finds"),
@@ -63,6 +62,7 @@ const Option OPTIONS[] = {
     LACKING("smem spreading-edge-updating", "off", NULL),
     LACKING("smem spreading-wma-source", "off", NULL),
     IGNORED("smem spreading-edge-update-factor"),
+    IGNORED("smem append"),
     IGNORED("smem thresh"),
     IGNORED("smem path"),
     IGNORED("smem lazy-commit"),

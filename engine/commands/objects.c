@@ -19,7 +19,8 @@ static bool fail_at_fact(const Request *request, const SyntaxFact *fact, const c
 
 static bool read_facts(const Request *request, const Word *word, SyntaxFactList *facts) {
     RuleText text = {word->text, word->length, request->file, {word->line, word->column}};
-    return parse_facts(&text, request->arena, facts, request->error);
+    WarningSink warnings = {report_warning, request->interpreter};
+    return parse_facts(&text, request->arena, &warnings, facts, request->error);
 }
 
 /* The number of the object that @12 or @name stands for, or 0 if there is none. */
@@ -240,8 +241,7 @@ bool run_on_objects(const Request *request, char letter) {
     case 'b':
         return request_fail(request, NULL, "there is no database to back up; use smem --export");
     case 'i':
-        return request_operands(request, 0, 0, "--init") &&
-               (agent_settings(request->agent)->semantic.append || clear_objects(request));
+        return request_operands(request, 0, 0, "--init"); /* it opens Soar's file again */
     default:
         return request_operands(request, 0, 0, "--clear") && clear_objects(request);
     }

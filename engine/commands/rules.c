@@ -2,7 +2,7 @@
 #include "engine/commands/session.h"
 #include "engine/syntax/pattern.h"
 
-static void pass_on_warning(void *context, const Error *warning) {
+void report_warning(void *context, const Error *warning) {
     report(context, SEVERITY_WARNING, warning);
 }
 
@@ -58,7 +58,7 @@ static bool run_sp(Request *request) {
     }
     const Word *body = &request->operands.items[0];
     RuleText text = {body->text, body->length, request->file, {body->line, body->column}};
-    WarningSink warnings = {pass_on_warning, request->interpreter};
+    WarningSink warnings = {report_warning, request->interpreter};
     Production *production = parse_production(&text, request->arena, &warnings, request->error);
     if (!production) {
         return false;
@@ -78,7 +78,7 @@ static bool generate_rule(const Request *request, const RulePattern *pattern, si
     rule_pattern_expand(pattern, index, &expanded);
     RuleText text = {
         text_string(&expanded), expanded.length, request->file, {body->line, body->column}};
-    WarningSink warnings = {pass_on_warning, request->interpreter};
+    WarningSink warnings = {report_warning, request->interpreter};
     Production *production =
         parse_production(&text, arena, index == 0 ? &warnings : NULL, request->error);
     text_free(&expanded);

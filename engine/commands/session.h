@@ -153,6 +153,11 @@ bool alias_next(const Interpreter *interpreter, size_t *index, Alias *alias);
 /* Serves a verb that is only a group. */
 bool show_group_help(Request *request);
 
+/* ---- rules.c ---- */
+
+/* For a WarningSink, whose context is the interpreter. */
+void report_warning(void *context, const Error *warning);
+
 /* ---- explain.c ---- */
 
 /* Adds what a chunk was built from and what it left out, if that was kept. */

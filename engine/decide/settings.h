@@ -43,8 +43,7 @@ typedef enum { UPDATE_STABLE, UPDATE_NAIVE, UPDATE_INCREMENTAL } UpdatePolicy;
 enum { MOST_REFRESH_AGES = 8 };
 
 typedef struct {
-    bool on, append, activate_on_query, activate_on_add, inhibition, spreading, avoid_loops,
-        explain;
+    bool on, activate_on_query, activate_on_add, inhibition, spreading, avoid_loops, explain;
     ActivationMode mode;
     UpdatePolicy update;
     uint32_t refresh_ages[MOST_REFRESH_AGES]; /* 0 ends them */

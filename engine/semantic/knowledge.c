@@ -43,6 +43,7 @@ Knowledge *knowledge_own(Knowledge *knowledge) {
     copy->postings = knowledge->postings;
     copy->by_number = knowledge->by_number;
     copy->by_feature = knowledge->by_feature;
+    copy->last_stamp = knowledge->last_stamp;
     copy->numbers_used = knowledge->numbers_used;
     POOL_UNSHARE(copy->objects);
     POOL_UNSHARE(copy->facts);
@@ -185,6 +186,7 @@ void knowledge_add_fact(Knowledge *knowledge, ObjectId object, Feature feature) 
         (Fact){.next_of_object = owner->first_fact, .object = object, .feature = feature};
     owner->first_fact = fact;
     owner->fact_count++;
+    owner->stamp = ++knowledge->last_stamp;
     post(knowledge, fact, feature);
     post(knowledge, fact, (Feature){feature.attribute, ANY_VALUE});
 }

@@ -22,6 +22,7 @@ typedef uint32_t ObjectId;
 typedef struct {
     uint32_t next_in_bucket, number;
     uint32_t first_fact, fact_count; /* newest first */
+    uint32_t stamp; /* the order in which objects last gained a fact; it breaks ties */
 } StoredObject;
 
 typedef struct {
@@ -48,6 +49,7 @@ typedef struct {
     POOL(Fact) facts;
     POOL(Posting) postings;
     Buckets by_number, by_feature;
+    uint32_t last_stamp;
     uint32_t numbers_used; /* no new object gets a number up to this */
 } Knowledge;
 

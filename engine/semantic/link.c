@@ -234,7 +234,13 @@ static void query(Answer *answer, const Command *command) {
 /* Under store-new every identifier gets a new object, even a value, but keeps any link it has. */
 static ObjectId object_for(Kernel *kernel, Symbol id, const Command *command) {
     ObjectId linked = semantic_linked_object(kernel, id);
-    ObjectId object = linked && command->verb == SYMBOL_STORE ? linked : semantic_object(kernel, 0);
+    IndexMap *copies = &semantic_of(kernel)->work.copies;
+    ObjectId object =
+        command->verb == SYMBOL_STORE ? linked : index_map_get(copies, identifier_index(id));
+    if (!object) {
+        object = semantic_object(kernel, 0);
+        index_map_set(copies, identifier_index(id), object);
+    }
     if (!linked || command->relinks) {
         semantic_link(kernel, id, object);
     }
@@ -332,6 +338,7 @@ static void carry_out(Answer *answer) {
              wme; wme = wme_at(answer->memory, wme)->next) {
             store(answer, &command, value_of(answer, wme));
         }
+        index_map_clear(&work->copies);
     }
 }
 
@@ -369,8 +376,8 @@ static void sight(const Memory *memory, uint32_t wme, Sighting *sighting) {
     sighting->count++;
 }
 
-/* As in Soar, the elements of a cue and of what is retrieved count, but nothing deeper, and not
- * those of a neg-query, a math-query or what is stored. */
+/* As in Soar, the elements of a cue and of what `store` stores count, but nothing deeper, and not
+ * those of a neg-query or a math-query. */
 static Sighting sight_command(const Memory *memory, Symbol command_link, bool of_stores) {
     Sighting sighting = {0};
     FOR_EACH_WME (wme, memory, command_link, WME_PRESENT) {
@@ -380,7 +387,7 @@ static Sighting sight_command(const Memory *memory, Symbol command_link, bool of
             continue;
         }
         sight(memory, wme, &sighting);
-        if ((attribute == SYMBOL_QUERY || attribute == SYMBOL_RETRIEVE) &&
+        if ((attribute == SYMBOL_QUERY || attribute == SYMBOL_STORE) &&
             symbol_is_identifier(value)) {
             FOR_EACH_WME (inner, memory, value, WME_PRESENT) {
                 sight(memory, inner, &sighting);

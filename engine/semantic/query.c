@@ -1,5 +1,5 @@
-/* Finds the most active object that fits a cue; of equals, the one with the highest number or, as
- * in Soar, with the lowest if activation has spread to them.
+/* Finds the most active object that fits a cue; of equals, the one stored last or, as in Soar, the
+ * lowest number if activation has spread to them.
  *
  * There are two ways in. A rare feature leaves few objects, and they are all looked at. If every
  * feature is common, then a fitting object is likely to be near the top of the ranking of all
@@ -84,7 +84,7 @@ static double extreme_of(const Search *search, ObjectId object) {
 
 static Ranked rank_of(Contender contender) {
     return (Ranked){contender_activation(contender),
-                    contender.spread ? ~contender.number : contender.number, 0};
+                    contender.spread ? ~contender.number : contender.stamp, 0};
 }
 
 static bool beats(Contender a, Contender b) {
@@ -103,6 +103,7 @@ static Contender weigh(const Search *search, ObjectId object) {
     uint32_t place = index_map_get(&work->receivers, object);
     Contender contender = {.object = object,
                            .number = object_at(search->knowledge, object)->number,
+                           .stamp = object_at(search->knowledge, object)->stamp,
                            .base = search->semantic->usage.items[object].activation,
                            .spread = place ? work->received.items[place - 1] : 0};
     if (usage_is_always_fresh(&search->kernel->settings.semantic) ||
@@ -259,7 +260,8 @@ static const char *why_it_won(const SemanticSettings *settings, const ContenderL
         return "its value is the most extreme";
     }
     if (contender_activation(first) == contender_activation(second)) {
-        return "they are equally active, and its number breaks the tie";
+        return first.spread ? "of equally active objects, it has the lowest number"
+                            : "of equally active objects, it was stored last";
     }
     double base = first.base - second.base;
     double spread = first.spread - second.spread;

@@ -36,9 +36,6 @@ static void semantic_reset(Kernel *kernel) {
     semantic->instances.count = semantic->links.count = 0;
     semantic->queries = semantic->retrieves = semantic->stores = 0;
     text_truncate(&semantic->explanation, 0);
-    if (!kernel->settings.semantic.append) {
-        semantic_clear(kernel);
-    }
 }
 
 static void semantic_unshare(Kernel *kernel) {
@@ -149,6 +146,7 @@ void semantic_add_fact(Kernel *kernel, ObjectId object, Feature feature) {
     symbols_pin(&kernel->memory.symbols, feature.attribute);
     symbols_pin(&kernel->memory.symbols, feature.value);
     knowledge_add_fact(own_knowledge(kernel), object, feature);
+    usage_rank(semantic_of(kernel), object);
 }
 
 uint32_t semantic_remove_facts(Kernel *kernel, ObjectId object, Feature pattern) {

@@ -45,7 +45,7 @@ typedef struct {
 /* An object that fits a cue, with the parts of its activation. */
 typedef struct {
     ObjectId object;
-    uint32_t number;
+    uint32_t number, stamp;
     double base, spread, noise;
     double extreme; /* its value of the cue's `extreme`, negated if the least is wanted */
 } Contender;
@@ -78,7 +78,7 @@ typedef struct {
 typedef struct {
     Cue cue;
     IndexList read;  /* the command's elements, on which the answer depends */
-    IndexMap copies; /* the identifier of each object that is being retrieved */
+    IndexMap copies; /* between objects and identifiers, in one retrieval or store */
     Heap frontier;
     ARRAY(Path) paths;
     IndexList children;

@@ -85,7 +85,7 @@ void usage_rank(SemanticMemory *semantic, ObjectId object) {
     if (semantic->ranking.entries.count) {
         heap_set(&semantic->ranking,
                  (Ranked){semantic->usage.items[object].activation,
-                          object_at(semantic->knowledge, object)->number, object});
+                          object_at(semantic->knowledge, object)->stamp, object});
     }
 }
 

@@ -61,10 +61,17 @@ static void parse_object(Parser *parser, SyntaxFactList *facts) {
         parse_augmentation(parser, object, facts);
     }
     parser_close(parser, LEX_CLOSE, opened, "a value, ^");
+    while (parser_at(parser, LEX_CARET)) {
+        parser_warn(parser, parser_place(parser),
+                    "this attribute comes after its object's ); as in Soar, it is added to it");
+        parse_augmentation(parser, object, facts);
+        parser_accept(parser, LEX_CLOSE);
+    }
 }
 
-bool parse_facts(const RuleText *text, Arena *arena, SyntaxFactList *facts, Error *error) {
-    Parser parser = parser_start(text, arena, NULL, error);
+bool parse_facts(const RuleText *text, Arena *arena, const WarningSink *warnings,
+                 SyntaxFactList *facts, Error *error) {
+    Parser parser = parser_start(text, arena, warnings, error);
     while (parser_at(&parser, LEX_OPEN)) {
         parse_object(&parser, facts);
     }

@@ -17,6 +17,7 @@ typedef struct {
 typedef ARRAY(SyntaxFact) SyntaxFactList;
 
 /* Strings go to the arena. The caller frees the list, even after a failure. */
-bool parse_facts(const RuleText *text, Arena *arena, SyntaxFactList *facts, Error *error);
+bool parse_facts(const RuleText *text, Arena *arena, const WarningSink *warnings,
+                 SyntaxFactList *facts, Error *error);
 
 #endif
