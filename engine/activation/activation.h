@@ -20,7 +20,6 @@ typedef struct {
     uint32_t pending;      /* references in this decision, which count from its end */
     uint32_t kept, latest; /* the entries in use, and the place of the latest; they form a ring */
     uint64_t first_decision, total;
-    uint64_t safe_until; /* it cannot be forgotten before this decision */
     struct {
         uint64_t decision;
         double references;
@@ -42,12 +41,22 @@ typedef struct {
 } Standing;
 
 typedef struct {
+    uint32_t wme;
+    uint64_t since; /* the decision of its references */
+} Wait;
+
+typedef struct {
     ARRAY(Standing) standings; /* by element */
     POOL(References) references;
     POOL(Source) sources;
     IndexList referenced; /* the elements that have pending references */
-    Heap due;             /* elements by the negated decision at which to look at them again */
-    uint64_t decision;    /* the one under way, from 1 */
+    /* Most elements soon go or are used again. So each waits in this queue for as long as a single
+     * reference is sure to last, and only then is its loss predicted. */
+    ARRAY(Wait) waiting;
+    size_t first_waiting;
+    uint64_t grace;
+    Heap due;          /* elements by the negated decision at which to look at them again */
+    uint64_t decision; /* the one under way, from 1 */
     uint64_t forgotten;
     ActivationSettings settings_used; /* by `due` */
     ARRAY(double) powers;             /* age^-d for small ages */
@@ -64,7 +73,15 @@ static inline Activations *activations_of(const Kernel *kernel) {
 }
 
 /* Null if the element does not decay. */
-References *activation_references(const Kernel *kernel, uint32_t wme);
+static inline References *activation_references(const Kernel *kernel, uint32_t wme) {
+    const Activations *activations = activations_of(kernel);
+    const Standing *standing =
+        wme < activations->standings.count ? &activations->standings.items[wme] : NULL;
+    return standing && standing->references &&
+                   standing->timetag == kernel->memory.wmes.items[wme].timetag
+               ? &activations->references.items[standing->references]
+               : NULL;
+}
 
 /* As it will stand in a decision, from the references of those that have ended. */
 double activation_strength(const Kernel *kernel, const References *references, uint64_t decision);

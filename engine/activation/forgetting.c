@@ -4,7 +4,7 @@
 #include "engine/decide/decay.h"
 #include "engine/decide/preference.h"
 
-enum { POWERS_KEPT = 1024 };
+enum { POWERS_KEPT = 1024, LONGEST_GRACE = 64 };
 
 /* No run is as long. */
 static const double FAR_FUTURE = 1e15;
@@ -41,9 +41,19 @@ static bool has_decayed(const Kernel *kernel, const References *references, uint
                exp(-kernel->settings.activation.threshold);
 }
 
-/* By doubling, and then halving. */
+/* Less than the age at which so many references of one decision fall under the threshold. */
+static uint64_t least_lifetime(const ActivationSettings *settings, double references) {
+    return (uint64_t)fmax(
+        fmin(pow(references * exp(settings->threshold), 1 / settings->decay) - 1, FAR_FUTURE), 0);
+}
+
+/* From where the latest references alone are sure to last, by doubling and then halving. */
 uint64_t activation_predict_loss(const Kernel *kernel, const References *references,
                                  uint64_t safe) {
+    uint64_t sure = references->entries[references->latest].decision +
+                    least_lifetime(&kernel->settings.activation,
+                                   references->entries[references->latest].references);
+    safe = sure > safe ? sure : safe;
     uint64_t step = 1;
     for (; !has_decayed(kernel, references, safe + step); step *= 2) {
         safe += step;
@@ -57,17 +67,8 @@ uint64_t activation_predict_loss(const Kernel *kernel, const References *referen
     return safe + 1;
 }
 
-static void look_again(Activations *activations, References *references, uint64_t decision) {
-    references->safe_until = decision;
-    heap_set(&activations->due, (Ranked){-(double)decision, 0, references->wme});
-}
-
-/* The latest references alone keep an element for a while. The rest is put off until then, when
- * most elements have gone or been used again. */
-static uint64_t least_lifetime(const Kernel *kernel, const References *references) {
-    const ActivationSettings *settings = &kernel->settings.activation;
-    double odds = references->entries[references->latest].references * exp(settings->threshold);
-    return (uint64_t)fmax(fmin(pow(odds, 1 / settings->decay) - 1, FAR_FUTURE), 1);
+static void look_again(Activations *activations, uint32_t wme, uint64_t decision) {
+    heap_set(&activations->due, (Ranked){-(double)decision, 0, wme});
 }
 
 /* Makes `powers` and `due` agree with the settings. */
@@ -80,14 +81,16 @@ static void follow_settings(Kernel *kernel) {
         return;
     }
     *used = *settings;
+    activations->grace = (uint64_t)fmin((double)least_lifetime(settings, 1) + 1, LONGEST_GRACE);
     activations->powers.count = 0;
     for (int age = 0; age < POWERS_KEPT; age++) {
         ARRAY_PUSH(activations->powers, decayed(age ? age : 1, settings->decay));
     }
     heap_clear(&activations->due);
+    activations->waiting.count = activations->first_waiting = 0;
     for (uint32_t wme = 1; settings->forgetting && wme < activations->standings.count; wme++) {
         if (activation_references(kernel, wme)) {
-            look_again(activations, activation_references(kernel, wme), activations->decision);
+            look_again(activations, wme, activations->decision);
         }
     }
 }
@@ -104,10 +107,7 @@ static void count_pending(const Kernel *kernel, References *references) {
     references->total += references->pending;
     references->pending = 0;
     if (kernel->settings.activation.forgetting) {
-        uint64_t safe = activations->decision + least_lifetime(kernel, references);
-        if (references->safe_until <= activations->decision || safe < references->safe_until) {
-            look_again(activations, references, safe);
-        }
+        ARRAY_PUSH(activations->waiting, (Wait){references->wme, activations->decision});
     }
 }
 
@@ -142,13 +142,33 @@ static void look_at(Kernel *kernel, References *references) {
     Activations *activations = activations_of(kernel);
     Symbol id = wme_at(&kernel->memory, references->wme)->fields[FIELD_ID];
     if (!has_decayed(kernel, references, activations->decision)) {
-        look_again(activations, references,
+        look_again(activations, references->wme,
                    activation_predict_loss(kernel, references, activations->decision));
     } else if (kernel->settings.activation.scope == FORGET_ANY) {
         forget(kernel, references->wme);
     } else if (memory_ltm(&kernel->memory, id)) {
         forget_object(kernel, id);
     }
+}
+
+static void end_grace(Kernel *kernel) {
+    Activations *activations = activations_of(kernel);
+    Wait *waits = activations->waiting.items;
+    size_t at = activations->first_waiting;
+    for (; at < activations->waiting.count &&
+           waits[at].since + activations->grace <= activations->decision;
+         at++) {
+        References *references = activation_references(kernel, waits[at].wme);
+        if (references && references->entries[references->latest].decision == waits[at].since) {
+            look_at(kernel, references);
+        }
+    }
+    if (at > activations->waiting.count / 2) {
+        activations->waiting.count -= at;
+        memmove(waits, waits + at, activations->waiting.count * sizeof *waits);
+        at = 0;
+    }
+    activations->first_waiting = at;
 }
 
 void activation_end_decision(Kernel *kernel, uint32_t unused) {
@@ -161,6 +181,7 @@ void activation_end_decision(Kernel *kernel, uint32_t unused) {
             count_pending(kernel, references);
         }
     }
+    end_grace(kernel);
     Heap *due = &activations->due;
     while (due->entries.count && -due->entries.items[0].key <= (double)activations->decision) {
         References *references = activation_references(kernel, heap_pop(due).item);

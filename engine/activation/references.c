@@ -36,18 +36,6 @@ static inline Standing *standing_of(const Kernel *kernel, uint32_t wme) {
     return standing;
 }
 
-References *activation_references(const Kernel *kernel, uint32_t wme) {
-    const Activations *activations = activations_of(kernel);
-    if (wme >= activations->standings.count) {
-        return NULL;
-    }
-    const Standing *standing = &activations->standings.items[wme];
-    const Wme *record = &kernel->memory.wmes.items[wme];
-    return standing->references && standing->timetag == record->timetag
-               ? &activations->references.items[standing->references]
-               : NULL;
-}
-
 /* The preference behind an element, or 0. A selected operator stands on its proposal. */
 static inline uint32_t support_of(const Kernel *kernel, uint32_t index) {
     const Wme *wme = wme_at(&kernel->memory, index);
@@ -156,20 +144,25 @@ static uint32_t inherited_references(const Kernel *kernel, uint32_t wme) {
     return states_passed + (count ? (uint32_t)fmin(sum / count, INT32_MAX) : 0);
 }
 
-static inline void refer_directly(const Kernel *kernel, uint32_t wme) {
+static inline void add_references(const Kernel *kernel, uint32_t wme, uint32_t count) {
     Activations *activations = activations_of(kernel);
     Standing *standing = standing_of(kernel, wme);
-    uint32_t gain = 1;
     if (!standing->references) {
-        gain += inherited_references(kernel, wme);
         standing->references = POOL_TAKE(activations->references);
-        activations->references.items[standing->references] = (References){.wme = wme};
+        References *fresh = &activations->references.items[standing->references];
+        fresh->wme = wme;
+        fresh->total = fresh->pending = fresh->kept = fresh->latest = 0;
     }
     References *references = &activations->references.items[standing->references];
     if (!references->pending) {
         ARRAY_PUSH(activations->referenced, wme);
     }
-    references->pending += gain;
+    references->pending += count;
+}
+
+static inline void refer_directly(const Kernel *kernel, uint32_t wme) {
+    add_references(kernel, wme,
+                   activation_references(kernel, wme) ? 1 : 1 + inherited_references(kernel, wme));
 }
 
 static void refer_to(const Kernel *kernel, uint32_t wme) {
@@ -249,11 +242,19 @@ static void note_changes(Kernel *kernel, uint32_t unused) {
     (void)unused;
     Activations *activations = activations_of(kernel);
     const Workspace *work = &kernel->work;
+    uint32_t last_maker = 0; /* the elements of one firing inherit alike */
+    uint32_t inherited = 0;
     for (size_t i = 0; i < work->added.count; i++) {
         const Wme *wme = wme_at(&kernel->memory, work->added.items[i]);
-        if (preference_at(kernel, wme->first_support)->o_supported && wme->key != SYMBOL_PROPOSED) {
-            refer_directly(kernel, work->added.items[i]);
+        const Preference *support = preference_at(kernel, wme->first_support);
+        if (!support->o_supported || wme->key == SYMBOL_PROPOSED) {
+            continue;
         }
+        if (support->instantiation != last_maker || support->next) {
+            inherited = inherited_references(kernel, work->added.items[i]);
+            last_maker = support->next ? 0 : support->instantiation;
+        }
+        add_references(kernel, work->added.items[i], 1 + inherited);
     }
     for (size_t i = 0; i < work->removed.count; i++) {
         uint32_t wme = work->removed.items[i];
@@ -268,6 +269,7 @@ static void activations_start(Kernel *kernel) {
     POOL_EMPTY(activations->references);
     POOL_EMPTY(activations->sources);
     activations->standings.count = activations->referenced.count = 0;
+    activations->waiting.count = activations->first_waiting = 0;
     heap_clear(&activations->due);
     activations->decision = 1;
     activations->forgotten = 0;
@@ -279,6 +281,7 @@ static void activations_unshare(Kernel *kernel) {
     POOL_UNSHARE(activations->references);
     POOL_UNSHARE(activations->sources);
     ARRAY_UNSHARE(activations->referenced);
+    ARRAY_UNSHARE(activations->waiting);
     heap_unshare(&activations->due);
     ARRAY_UNSHARE(activations->powers);
     activations->seen = (IndexMap){0};
@@ -291,6 +294,7 @@ static void activations_free(Kernel *kernel) {
     POOL_FREE(activations->references);
     POOL_FREE(activations->sources);
     ARRAY_FREE(activations->referenced);
+    ARRAY_FREE(activations->waiting);
     heap_free(&activations->due);
     ARRAY_FREE(activations->powers);
     index_map_free(&activations->seen);

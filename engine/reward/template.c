@@ -2,14 +2,23 @@
  * and its identifiers stay variables, one for each identifier. */
 #include "engine/reward/reward.h"
 
+#include "base/hash.h"
 #include "engine/decide/match_set.h"
 #include "engine/decide/production_memory.h"
 #include "engine/learn/chunk.h"
 
 #include <inttypes.h>
 
+/* Most matches are of a kind that has its rule already. This remembers which, so that the rule need
+ * not be built just to be recognised. It may forget. */
+typedef struct {
+    uint64_t kind, fingerprint;
+    RuleId rule;
+} Reminder;
+
 typedef struct {
     uint64_t rules_made;
+    ARRAY(Reminder) reminders; /* by their kind's low bits; a power of two of them */
     Draft draft;
     IndexList terms;    /* what each of the template's variables becomes */
     IndexMap variables; /* for the identifiers matched */
@@ -21,6 +30,7 @@ static Templates *templates_of(const Kernel *kernel) {
 
 static void choose_terms(const Kernel *kernel, const Rule *rule, Templates *templates) {
     templates->terms.count = 0;
+    draft_clear(&templates->draft);
     for (uint32_t i = 0; i < rule->variable_count; i++) {
         Symbol value = i < rule->bound_count ? kernel->work.bindings.items[i] : NO_SYMBOL;
         Term term = symbol_is_identifier(value)
@@ -67,8 +77,6 @@ static void copy_condition(Templates *templates, const Rule *rule, Condition con
 
 static void draft_instance(Kernel *kernel, const Rule *rule, Symbol value) {
     Templates *templates = templates_of(kernel);
-    draft_clear(&templates->draft);
-    choose_terms(kernel, rule, templates);
     for (uint32_t i = 0; i < rule->condition_count; i = condition_after(rule->conditions, i)) {
         for (uint32_t member = i; member < condition_after(rule->conditions, i); member++) {
             copy_condition(templates, rule, rule->conditions[member],
@@ -87,7 +95,7 @@ static void pin_term(void *symbols, Term term) {
     symbols_pin(symbols, term);
 }
 
-static void add_instance(Kernel *kernel, RuleHeading heading) {
+static RuleId add_instance(Kernel *kernel, RuleHeading heading) {
     Templates *templates = templates_of(kernel);
     char *name = NULL;
     do {
@@ -102,8 +110,51 @@ static void add_instance(Kernel *kernel, RuleHeading heading) {
                              &kernel->memory.symbols);
     free(name);
     rule_visit_terms(rule, pin_term, &kernel->memory.symbols);
-    productions_add(kernel, rule);
+    RuleId id = productions_add(kernel, rule);
     match_set_update(kernel);
+    return id;
+}
+
+static uint64_t kind_of_match(const Templates *templates, const Rule *rule) {
+    uint64_t kind = rule->fingerprint;
+    for (size_t i = 0; i < templates->terms.count; i++) {
+        Term term = templates->terms.items[i];
+        bool is_state = symbol_is_variable(term) &&
+                        templates->draft.variables.items[symbol_index(term)].is_state;
+        kind = hash_mix(kind + ((uint64_t)term << 1 | is_state));
+    }
+    return kind;
+}
+
+static Reminder *reminder_for(const Kernel *kernel, uint64_t kind) {
+    enum { REMINDERS_PER_RULE = 8 };
+    Templates *templates = templates_of(kernel);
+    while (templates->reminders.count <
+           REMINDERS_PER_RULE * (size_t)kernel->productions.entries.use.live) {
+        for (size_t more = templates->reminders.count ? templates->reminders.count : 1; more > 0;
+             more--) {
+            ARRAY_PUSH(templates->reminders, (Reminder){0});
+        }
+    }
+    return &templates->reminders.items[kind & (templates->reminders.count - 1)];
+}
+
+static void ensure_instance(Kernel *kernel, const Rule *rule, Symbol value) {
+    choose_terms(kernel, rule, templates_of(kernel));
+    uint64_t kind = kind_of_match(templates_of(kernel), rule);
+    Reminder *reminder = reminder_for(kernel, kind);
+    const RuleEntry *entry = &kernel->productions.entries.items[reminder->rule];
+    if (reminder->kind == kind && entry->rule && !entry->excised &&
+        entry->rule->fingerprint == reminder->fingerprint) {
+        return;
+    }
+    draft_instance(kernel, rule, value);
+    Rule *nameless =
+        rule_freeze(&templates_of(kernel)->draft, &(RuleHeading){0}, &kernel->memory.symbols);
+    RuleId id = productions_find_equivalent(kernel, nameless, true);
+    rule_release(nameless);
+    id = id ? id : add_instance(kernel, rule->heading);
+    *reminder = (Reminder){kind, entry_at(kernel, id)->rule->fingerprint, id};
 }
 
 /* The template's own preference is never asserted. */
@@ -120,14 +171,7 @@ static void instantiate_template(Kernel *kernel, uint32_t instantiation) {
                     "a template made no rule, because its value is not a number");
         return;
     }
-    draft_instance(kernel, rule, preference->referent);
-    Rule *nameless =
-        rule_freeze(&templates_of(kernel)->draft, &(RuleHeading){0}, &kernel->memory.symbols);
-    bool is_new = !productions_find_equivalent(kernel, nameless, true);
-    rule_release(nameless);
-    if (is_new) {
-        add_instance(kernel, rule->heading);
-    }
+    ensure_instance(kernel, rule, preference->referent);
 }
 
 static void templates_unshare(Kernel *kernel) {
@@ -137,6 +181,7 @@ static void templates_unshare(Kernel *kernel) {
 static void templates_free(Kernel *kernel) {
     draft_free(&templates_of(kernel)->draft);
     ARRAY_FREE(templates_of(kernel)->terms);
+    ARRAY_FREE(templates_of(kernel)->reminders);
     index_map_free(&templates_of(kernel)->variables);
 }
 

@@ -186,6 +186,7 @@ void knowledge_add_fact(Knowledge *knowledge, ObjectId object, Feature feature) 
         (Fact){.next_of_object = owner->first_fact, .object = object, .feature = feature};
     owner->first_fact = fact;
     owner->fact_count++;
+    owner->signature |= feature_signature(feature);
     owner->stamp = ++knowledge->last_stamp;
     post(knowledge, fact, feature);
     post(knowledge, fact, (Feature){feature.attribute, ANY_VALUE});
@@ -194,10 +195,12 @@ void knowledge_add_fact(Knowledge *knowledge, ObjectId object, Feature feature) 
 uint32_t knowledge_remove(Knowledge *knowledge, ObjectId object, Feature pattern) {
     StoredObject *owner = POOL_AT(knowledge->objects, object);
     uint32_t before = owner->fact_count;
+    owner->signature = 0;
     for (uint32_t *link = &owner->first_fact; *link;) {
         uint32_t index = *link;
         Fact *fact = &knowledge->facts.items[index];
         if (!fits(fact->feature, pattern)) {
+            owner->signature |= feature_signature(fact->feature);
             link = &fact->next_of_object;
             continue;
         }

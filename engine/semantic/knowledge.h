@@ -8,6 +8,7 @@
 #ifndef SUBTOWER_SEMANTIC_KNOWLEDGE_H
 #define SUBTOWER_SEMANTIC_KNOWLEDGE_H
 
+#include "base/hash.h"
 #include "engine/rules/symbol_table.h"
 
 #include <stdatomic.h>
@@ -22,7 +23,8 @@ typedef uint32_t ObjectId;
 typedef struct {
     uint32_t next_in_bucket, number;
     uint32_t first_fact, fact_count; /* newest first */
-    uint32_t stamp; /* the order in which objects last gained a fact; it breaks ties */
+    uint32_t stamp;     /* the order in which objects last gained a fact; it breaks ties */
+    uint64_t signature; /* the union of its facts' */
 } StoredObject;
 
 typedef struct {
@@ -72,6 +74,14 @@ static inline const Fact *fact_at(const Knowledge *knowledge, uint32_t fact) {
 #define FOR_EACH_FACT(fact, knowledge, object)                                                     \
     for (const Fact *fact = fact_at(knowledge, object_at(knowledge, object)->first_fact);          \
          fact != (knowledge)->facts.items; fact = fact_at(knowledge, fact->next_of_object))
+
+/* A Bloom filter: an object whose signature lacks any of these bits lacks the feature. */
+static inline uint64_t feature_signature(Feature feature) {
+    uint64_t hash = hash_mix((uint64_t)feature.attribute << 32 | feature.value);
+    return feature.value == ANY_VALUE
+               ? 0
+               : 1ULL << (hash & 63) | 1ULL << (hash >> 6 & 63) | 1ULL << (hash >> 12 & 63);
+}
 
 /* Returns 0 if there is none. */
 ObjectId knowledge_find(const Knowledge *knowledge, uint32_t number);

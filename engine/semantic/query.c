@@ -3,19 +3,20 @@
  *
  * There are two ways in. A rare feature leaves few objects, and they are all looked at. If every
  * feature is common, then a fitting object is likely to be near the top of the ranking of all
- * objects, so that is tried first, for a fraction of what the look at all would cost. */
+ * objects, so that is tried first, for about as long as the look at all would take. */
 #include "engine/semantic/semantic.h"
 
 #include <math.h>
 
-enum { FEW_CANDIDATES = 64, COST_OF_A_RANKED_STEP = 8, CONTENDERS_EXPLAINED = 5 };
+enum { FEW_CANDIDATES = 64, RANKED_STEPS_PER_CANDIDATE = 4, CONTENDERS_EXPLAINED = 5 };
 
 typedef struct {
     Kernel *kernel;
     SemanticMemory *semantic;
     const Knowledge *knowledge;
     const Cue *cue;
-    Random *random; /* null without noise */
+    uint64_t signature; /* of all that is wanted */
+    Random *random;     /* null without noise */
     ContenderList *all;
     Contender best;
 } Search;
@@ -113,8 +114,13 @@ static Contender weigh(const Search *search, ObjectId object) {
     return contender;
 }
 
+static inline bool may_fit(const Search *search, ObjectId object) {
+    return (object_at(search->knowledge, object)->signature & search->signature) ==
+           search->signature;
+}
+
 static void consider(Search *search, ObjectId object) {
-    if (!fits_cue(search, object)) {
+    if (!may_fit(search, object) || !fits_cue(search, object)) {
         return;
     }
     Contender contender = weigh(search, object);
@@ -156,34 +162,49 @@ static void rank_all_objects(SemanticMemory *semantic) {
     }
 }
 
-static void add_to_frontier(SemanticMemory *semantic, uint32_t position) {
-    if (position < semantic->ranking.entries.count) {
-        Ranked entry = semantic->ranking.entries.items[position];
-        heap_push(&semantic->work.frontier, (Ranked){entry.key, entry.tie, position});
+/* Goes down the heap level by level, but not below an object that fits or that is less active than
+ * one that does. Returns the best, or 0 if there is none or the steps ran out. */
+static ObjectId most_active_that_fits(const Search *search, size_t steps) {
+    const Heap *ranking = &search->semantic->ranking;
+    IndexList *queue = &search->semantic->work.queue;
+    Ranked best = {-INFINITY, 0, 0};
+    queue->count = 0;
+    ARRAY_PUSH(*queue, 0);
+    for (size_t i = 0; i < queue->count; i++) {
+        uint32_t position = queue->items[i];
+        if (position >= ranking->entries.count ||
+            !ranks_above(ranking->entries.items[position], best)) {
+            continue;
+        }
+        if (steps-- == 0) {
+            return 0;
+        }
+        Ranked entry = ranking->entries.items[position];
+        if (may_fit(search, entry.item) && fits_cue(search, entry.item)) {
+            best = entry;
+        } else {
+            ARRAY_PUSH(*queue, 2 * position + 1);
+            ARRAY_PUSH(*queue, 2 * position + 2);
+        }
     }
+    return best.item;
 }
 
-/* The ranking leaves spread out, so those that receive any are considered too. Returns whether it
- * found the best within so many steps. */
-static bool consider_most_active(Search *search, uint32_t steps) {
-    SemanticMemory *semantic = search->semantic;
-    Heap *frontier = &semantic->work.frontier;
-    if (semantic->ranking.entries.count == 0) {
-        rank_all_objects(semantic);
+/* The ranking leaves spread out, so those that receive any are considered too. */
+static bool consider_most_active(Search *search, size_t steps) {
+    if (search->semantic->ranking.entries.count == 0) {
+        rank_all_objects(search->semantic);
     }
-    heap_clear(frontier);
-    add_to_frontier(semantic, 0);
-    for (; steps > 0 && frontier->entries.count && !search->best.object; steps--) {
-        uint32_t position = heap_pop(frontier).item;
-        consider(search, semantic->ranking.entries.items[position].item);
-        add_to_frontier(semantic, 2 * position + 1);
-        add_to_frontier(semantic, 2 * position + 2);
+    ObjectId object = most_active_that_fits(search, steps);
+    if (!object) {
+        return false;
     }
-    const IndexList *receivers = &semantic->work.receivers.keys;
-    for (size_t i = 0; search->best.object && i < receivers->count; i++) {
+    consider(search, object);
+    const IndexList *receivers = &search->semantic->work.receivers.keys;
+    for (size_t i = 0; i < receivers->count; i++) {
         consider(search, receivers->items[i]);
     }
-    return search->best.object != 0;
+    return true;
 }
 
 static const Posting *rarest_feature(const Knowledge *knowledge, const Cue *cue) {
@@ -203,11 +224,15 @@ Contender query_best(Kernel *kernel, const Cue *cue, Random *random, ContenderLi
         return search.best;
     }
     search.random = settings->noise > 0 ? random : NULL;
+    for (size_t i = 0; i < cue->wanted.count; i++) {
+        search.signature |= feature_signature(cue->wanted.items[i]);
+    }
     spread_activation(kernel);
     const Posting *rarest = rarest_feature(search.knowledge, cue);
     bool needs_all = rarest->count <= FEW_CANDIDATES || all || search.random || cue->extreme ||
                      usage_is_always_fresh(settings);
-    if (needs_all || !consider_most_active(&search, rarest->count / COST_OF_A_RANKED_STEP)) {
+    if (needs_all ||
+        !consider_most_active(&search, (size_t)rarest->count * RANKED_STEPS_PER_CANDIDATE)) {
         consider_all(&search, rarest);
     }
     if (all && all->count > 1) {

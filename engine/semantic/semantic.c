@@ -72,6 +72,7 @@ static void semantic_free(Kernel *kernel) {
     heap_free(&work->frontier);
     ARRAY_FREE(work->paths);
     ARRAY_FREE(work->children);
+    ARRAY_FREE(work->queue);
     index_map_free(&work->sources);
     index_map_free(&work->receivers);
     ARRAY_FREE(work->received);

@@ -81,7 +81,7 @@ typedef struct {
     IndexMap copies; /* between objects and identifiers, in one retrieval or store */
     Heap frontier;
     ARRAY(Path) paths;
-    IndexList children;
+    IndexList children, queue;
     IndexMap sources;
     IndexMap
         receivers; /* for each object that spread has reached, its place in `received`, from 1 */

@@ -13,7 +13,8 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -109,11 +110,20 @@ def measure(
     return [median_run(column) for column in zip(*rounds)]
 
 
-def compare(name: str, commands: list[list[str]], text: str, runs: int, same_work: bool) -> float:
+def compare(
+    name: str,
+    commands: list[list[str]],
+    text: str,
+    runs: int,
+    same_work: bool,
+    seconds_left_out: Sequence[float] = (0, 0),
+) -> float:
     """Print one row, and return Soar's time per decision over ours."""
     own, peer = measure(commands, text, runs)
     if own is None or peer is None:
         sys.exit(f"{name} did not finish")
+    own = replace(own, seconds=own.seconds - seconds_left_out[0])
+    peer = replace(peer, seconds=peer.seconds - seconds_left_out[1])
     if same_work and (own.decisions, own.written) != (peer.decisions, peer.written):
         sys.exit(f"{name}: the engines did different work")
     ratio = (peer.seconds / peer.decisions) / (own.seconds / own.decisions)
@@ -122,6 +132,25 @@ def compare(name: str, commands: list[list[str]], text: str, runs: int, same_wor
     memory = f"{peer.mebibytes:.1f} | {own.mebibytes:.1f}"
     print(f"| {name} | {decisions} | {times} | {memory} |", flush=True)
     return ratio
+
+
+def stored_objects(count: int) -> str:
+    """One command for each, so that Soar stores them in a known order."""
+    return "".join(
+        f"smem --add {{(@{n} ^index {n} ^kind {n % 100} ^shade {n % 7} ^next @{n * 31 % count + 1})}}\n"
+        for n in range(1, count + 1)
+    )
+
+
+def memories(commands: list[list[str]], runs: int) -> None:
+    """Each mechanism's workload. The time to load semantic memory is left out of its run."""
+    print("\n| Mechanism | Decisions | Soar (s) | Subtower (s) | Ratio | Soar (MiB) | Subtower (MiB) |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for name in ("reward", "forgetting"):
+        compare(name, commands, (WORKLOADS / f"memories/{name}.soar").read_text(), runs, True)
+    text = stored_objects(100_000) + (WORKLOADS / "memories/retrieval.soar").read_text()
+    loading = measure(commands, text.replace("\nrun\n", "\nrun 1\n"), runs)
+    compare("retrieval", commands, text, runs, True, [each.seconds if each else 0 for each in loading])
 
 
 def speed(commands: list[list[str]], runs: int, demos: Path | None) -> None:
@@ -196,11 +225,13 @@ def main() -> None:
     parser.add_argument(
         "--patience", type=int, default=60, metavar="SECONDS", help="for a quadratic run"
     )
-    parser.add_argument("--only", choices=["speed", "growth", "chunks"])
+    parser.add_argument("--only", choices=["speed", "memories", "growth", "chunks"])
     args = parser.parse_args()
     commands = [[str(args.subtower.resolve()), "exec"], shlex.split(args.peer)]
     if args.only in (None, "speed"):
         speed(commands, args.runs, args.demos.resolve() if args.demos else None)
+    if args.only in (None, "memories"):
+        memories(commands, args.runs)
     if args.only in (None, "growth"):
         growth(commands, args.patience)
     if args.only in (None, "chunks"):
