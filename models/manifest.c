@@ -3,6 +3,7 @@
 #include "models/manifest.h"
 
 #include "base/json_file.h"
+#include "engine/agent/options.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,8 +20,9 @@ static const char *const KEYS[] = {
     "manifest", "name",      "title",         "description", "citation",  "individual", "extends",
     "rules",    "plays",     "parameters",    "learning",    "cycle_cap", "timing",     "task",
     "trials",   "abilities", "special_cases", "error_rate",  "training",  NULL};
-static const char *const PARAMETER_KEYS[] = {"type",        "default", "min",   "max",    "choices",
-                                             "description", "free",    "scale", "spread", NULL};
+static const char *const PARAMETER_KEYS[] = {"type",    "default",     "min",  "max",
+                                             "choices", "description", "free", "scale",
+                                             "spread",  "sets",        NULL};
 static const char *const TIMING_KEYS[] = {"base_ms", "ms_per_cycle", "cost_scale", "log_time_sd",
                                           "pace_sd", "operators",    NULL};
 static const char *const TRAINING_KEYS[] = {"data_sha256", "subjects", "simulated", "command",
@@ -158,6 +160,43 @@ static void read_scale(Reader *reader, const cJSON *object, Parameter *parameter
     }
 }
 
+/* Whether the setting can take every value of the parameter. */
+static bool can_set(const Parameter *parameter, const Option *option, Error *error) {
+    static const ParameterType types[] = {[OPTION_FLAG] = PARAMETER_BOOLEAN,
+                                          [OPTION_CHOICE] = PARAMETER_CHOICE,
+                                          [OPTION_COUNT] = PARAMETER_INTEGER,
+                                          [OPTION_REAL] = PARAMETER_NUMBER};
+    if (option->kind > OPTION_REAL) {
+        return error_set(error, ERROR_INPUT, "only a rule file can give that");
+    }
+    if (parameter->type != types[option->kind]) {
+        return error_set(error, ERROR_INPUT, "its \"type\" must be %s",
+                         TYPE_NAMES[types[option->kind]]);
+    }
+    double value = 0;
+    for (int i = 0; i < parameter->choice_count; i++) {
+        if (!option_read(option, parameter->choices[i], &value, error)) {
+            return false;
+        }
+    }
+    return parameter->type == PARAMETER_CHOICE ||
+           (option_allows(option, parameter->minimum, error) &&
+            option_allows(option, parameter->maximum, error));
+}
+
+static void read_setting(Reader *reader, const cJSON *object, Parameter *parameter) {
+    const cJSON *item = json_file_member(object, "sets");
+    const char *name = json_file_string(&reader->json, item, NULL);
+    Error error;
+    if (name && !(parameter->sets = option_find(name, &error))) {
+        json_file_fail(&reader->json, item, "%s", error.message);
+    } else if (parameter->sets && !reader->json.failed &&
+               !can_set(parameter, parameter->sets, &error)) {
+        json_file_fail(&reader->json, item ? item : object, "%s cannot set %s: %s", parameter->name,
+                       parameter->sets->name, error.message);
+    }
+}
+
 /* An inherited parameter keeps its type and choices, on which inherited keys may rely. */
 static void read_parameter(Reader *reader, const cJSON *object) {
     JsonFile *json = &reader->json;
@@ -196,6 +235,7 @@ static void read_parameter(Reader *reader, const cJSON *object) {
     read_range(reader, object, parameter);
     read_default(reader, object, parameter);
     read_scale(reader, object, parameter);
+    read_setting(reader, object, parameter);
     parameter->free = json_file_boolean(json, json_file_member(object, "free"), parameter->free);
 }
 

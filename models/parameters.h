@@ -32,8 +32,9 @@ typedef struct {
     int choice_count;
     bool free; /* `estimate` takes it unless told which to take */
     ParameterScale scale;
-    double spread; /* its SD over people, on that scale; 0 if the manifest gives none */
-    bool added;    /* a response term that the manifest did not declare */
+    double spread;             /* its SD over people, on that scale; 0 if the manifest gives none */
+    bool added;                /* a response term that the manifest did not declare */
+    const struct Option *sets; /* the engine's setting that takes its value, or null */
 } Parameter;
 
 typedef struct {

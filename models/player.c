@@ -4,6 +4,7 @@
 #include "models/player.h"
 
 #include "engine/agent/io.h"
+#include "engine/agent/options.h"
 #include "engine/agent/productions.h"
 #include "models/goal_stack.h"
 #include "models/model_internal.h"
@@ -287,6 +288,23 @@ static void show_parameters(Player *player) {
                                &player->model->manifest.info.parameters, &player->values);
 }
 
+/* The tape cannot follow a number into a mechanism, so such a parameter needs real replays. */
+static void apply_settings(Player *player) {
+    const ParameterList *parameters = &player->model->manifest.info.parameters;
+    for (int i = 0; i < parameters->count; i++) {
+        const Parameter *parameter = &parameters->items[i];
+        if (!parameter->sets) {
+            continue;
+        }
+        double value = tape_pin(player->options.tape,
+                                (Taped){player->values.values[i], player->values.origins[i]});
+        if (parameter->type == PARAMETER_CHOICE) {
+            option_read(parameter->sets, parameter->choices[(int)value], &value, NULL);
+        }
+        agent_set_option(player->agent, parameter->sets, value);
+    }
+}
+
 void player_set_values(Player *player, const ParameterValues *values) {
     player->values = *values;
     Chunking chunking = manifest_chunking(&player->model->manifest, values);
@@ -295,6 +313,7 @@ void player_set_values(Player *player, const ParameterValues *values) {
         settings->learning = chunking == CHUNKING_OFF ? LEARN_NEVER : LEARN_ALWAYS;
         settings->bottom_only = chunking == CHUNKING_BOTTOM_UP;
     }
+    apply_settings(player);
     show_parameters(player);
     show_abilities(player);
     agent_commit_input(player->agent);
@@ -491,7 +510,10 @@ static void accept_move(Player *player, Symbol id, const MoveCommand *command,
     turn->command = id;
     turn->result.ending = ENDED_WITH_MOVE;
     turn->result.move = move;
-    turn->cost_ms = command->cost_ms;
+    double retrieval_ms = agent_counters(player->agent).retrieval_ms - turn->at_start.retrieval_ms;
+    turn->cost_ms = retrieval_ms
+                        ? tape_add(player->options.tape, command->cost_ms, UNTAPED(retrieval_ms))
+                        : command->cost_ms;
     turn->pace = command->pace;
     turn->result.pace = command->pace.value;
 }

@@ -16,7 +16,7 @@ typedef enum {
     OPTION_LACKING, /* one of Soar's that Subtower has only with its first choice */
 } OptionKind;
 
-typedef struct {
+typedef struct Option {
     const char *name; /* the command, a space and the setting; null ends the table */
     OptionKind kind;
     size_t offset; /* in Settings */

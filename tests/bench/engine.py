@@ -137,20 +137,23 @@ def compare(
 def stored_objects(count: int) -> str:
     """One command for each, so that Soar stores them in a known order."""
     return "".join(
-        f"smem --add {{(@{n} ^index {n} ^kind {n % 100} ^shade {n % 7} ^next @{n * 31 % count + 1})}}\n"
+        f"smem --add {{(@{n} ^index {n} ^kind {n % 100} ^shade {n % 7}"
+        f" ^next @{n * 31 % count + 1})}}\n"
         for n in range(1, count + 1)
     )
 
 
 def memories(commands: list[list[str]], runs: int) -> None:
     """Each mechanism's workload. The time to load semantic memory is left out of its run."""
-    print("\n| Mechanism | Decisions | Soar (s) | Subtower (s) | Ratio | Soar (MiB) | Subtower (MiB) |")
+    columns = "Decisions | Soar (s) | Subtower (s) | Ratio | Soar (MiB) | Subtower (MiB)"
+    print(f"\n| Mechanism | {columns} |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name in ("reward", "forgetting"):
         compare(name, commands, (WORKLOADS / f"memories/{name}.soar").read_text(), runs, True)
     text = stored_objects(100_000) + (WORKLOADS / "memories/retrieval.soar").read_text()
     loading = measure(commands, text.replace("\nrun\n", "\nrun 1\n"), runs)
-    compare("retrieval", commands, text, runs, True, [each.seconds if each else 0 for each in loading])
+    left_out = [each.seconds if each else 0 for each in loading]
+    compare("retrieval", commands, text, runs, True, left_out)
 
 
 def speed(commands: list[list[str]], runs: int, demos: Path | None) -> None:
