@@ -46,3 +46,12 @@ void suggestion_offer(Suggestion *suggestion, const char *name) {
         suggestion->distance = distance;
     }
 }
+
+int name_index(const char *word, const char *const *names) {
+    for (int i = 0; *word && names[i]; i++) {
+        if (strcmp(word, names[i]) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}

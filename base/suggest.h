@@ -13,4 +13,7 @@ typedef struct {
 
 void suggestion_offer(Suggestion *suggestion, const char *name);
 
+/* The place of a word in a list that ends with null; -1 if it is empty or not there. */
+int name_index(const char *word, const char *const *names);
+
 #endif

@@ -50,7 +50,7 @@ static bool check_lengths(const ModelChoice *choice, Error *error) {
     return true;
 }
 
-bool model_choice_open(ModelChoice *choice, const char *reference, Error *error) {
+bool model_choice_open_model(ModelChoice *choice, const char *reference, Error *error) {
     if (baseline_find(reference)) {
         return error_set(error, ERROR_USAGE,
                          "%s is a baseline, not a rule model; 'subtower fit' scores it", reference);
@@ -68,6 +68,14 @@ bool model_choice_open(ModelChoice *choice, const char *reference, Error *error)
             return false;
         }
     }
+    return true;
+}
+
+bool model_choice_open(ModelChoice *choice, const char *reference, Error *error) {
+    if (!model_choice_open_model(choice, reference, error)) {
+        return false;
+    }
+    const ModelInfo *info = model_info(choice->model);
     choice->task = choice->task_argument ? task_open_argument(choice->task_argument, error)
                                          : task_open(info->task, error);
     return choice->task && model_plays(choice->model, choice->task, error) &&

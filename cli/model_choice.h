@@ -43,6 +43,9 @@ enum { NOT_GIVEN = -1 };
 /* Opens the model and its task, and prints any warnings about the rules. Close the choice even
  * after a failure. */
 bool model_choice_open(ModelChoice *choice, const char *reference, Error *error);
+
+/* The same without a task or problems. */
+bool model_choice_open_model(ModelChoice *choice, const char *reference, Error *error);
 void model_choice_close(ModelChoice *choice);
 
 /* Writes what a model played as one tidy CSV; the path "-" is standard output. */

@@ -61,13 +61,26 @@ static bool require_free(const Lineup *lineup, const char *name, Error *error) {
     return false;
 }
 
-static EstimateRequest request_for(const EstimateStudy *study, size_t model) {
+bool study_apply_settings(const EstimateStudy *study, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < study->assignment_count; i++) {
+        ok = assign(study, study->assignments[i], error);
+    }
+    for (size_t i = 0; ok && i < study->request.free_count; i++) {
+        ok = require_free(study->lineup, study->request.free[i], error);
+    }
+    return ok;
+}
+
+EstimateRequest study_request_for(const EstimateStudy *study, size_t model) {
     EstimateRequest request = study->request;
     request.predictor = &study->lineup->entrants.items[model].predictor;
-    request.people = study->people->protocols.items;
-    request.person_count = study->people->protocols.count;
-    request.test_people = study->test_people->protocols.items;
-    request.test_count = study->test_people->protocols.count;
+    if (study->people) {
+        request.people = study->people->protocols.items;
+        request.person_count = study->people->protocols.count;
+        request.test_people = study->test_people->protocols.items;
+        request.test_count = study->test_people->protocols.count;
+    }
     for (size_t i = 0; i < study->assignment_count; i++) {
         int index = parameter_find(predictor_parameters(request.predictor),
                                    assigned_name(study->assignments[i], &study->lineup->arena));
@@ -80,15 +93,20 @@ static EstimateRequest request_for(const EstimateStudy *study, size_t model) {
 
 /* Models can be compared only on the same observations. Unless all would choose alike, or were told
  * what is free, those are the moves. */
+EstimateOf estimate_common_target(const EstimateRequest *request, EstimateOf so_far,
+                                  EstimateOf next) {
+    return so_far == OF_WHATEVER || so_far == next ? next : request->free ? OF_BOTH : OF_MOVES;
+}
+
 static bool agree_on_target(const EstimateStudy *study, EstimateOf *of, Error *error) {
     size_t count = study->lineup->entrants.count;
     *of = study->request.of;
     for (size_t i = 0; !study->request.of && count > 1 && i < count; i++) {
-        EstimateRequest request = request_for(study, i);
+        EstimateRequest request = study_request_for(study, i);
         if (!scout_request(&request, &study->lineup->arena, error)) {
             return false;
         }
-        *of = i == 0 || *of == request.of ? request.of : study->request.free ? OF_BOTH : OF_MOVES;
+        *of = estimate_common_target(&study->request, *of, request.of);
     }
     return true;
 }
@@ -141,7 +159,7 @@ static EstimateSource source_for(const EstimateStudy *study, const StudyEstimate
 /* Each model's parts start with the next shard, so that a few folds still fill many shards. */
 static bool estimate_entrant(const EstimateStudy *study, size_t model, EstimateOf of,
                              StudyEstimates *results, Error *error) {
-    EstimateRequest request = request_for(study, model);
+    EstimateRequest request = study_request_for(study, model);
     request.of = of;
     EstimateSource source = source_for(study, results, model);
     PartStore parts = part_store_for(study->parts, &source);
@@ -180,13 +198,7 @@ static bool present(const EstimateStudy *study, StudyEstimates *results, Error *
 
 bool study_estimate(const EstimateStudy *study, StudyEstimates *results, Error *error) {
     *results = (StudyEstimates){.whole = true};
-    bool ok = true;
-    for (size_t i = 0; ok && i < study->assignment_count; i++) {
-        ok = assign(study, study->assignments[i], error);
-    }
-    for (size_t i = 0; ok && i < study->request.free_count; i++) {
-        ok = require_free(study->lineup, study->request.free[i], error);
-    }
+    bool ok = study_apply_settings(study, error);
     EstimateOf of = OF_WHATEVER;
     if (!ok || !agree_on_target(study, &of, error)) {
         return false;

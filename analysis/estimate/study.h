@@ -29,6 +29,16 @@ typedef struct {
     Shard shard;  /* {1, 1} for the whole */
 } EstimateStudy;
 
+/* Makes the assignments, and checks the names of what is free. */
+bool study_apply_settings(const EstimateStudy *study, Error *error);
+
+/* The request for one model of the lineup; without people, if the study has none. */
+EstimateRequest study_request_for(const EstimateStudy *study, size_t model);
+
+/* What several models are all to be fitted to, given one more model's own choice. */
+EstimateOf estimate_common_target(const EstimateRequest *request, EstimateOf so_far,
+                                  EstimateOf next);
+
 typedef struct {
     ARRAY(ModelEstimate) estimates; /* in the order of the lineup */
     bool whole;

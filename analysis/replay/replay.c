@@ -1,6 +1,7 @@
 #include "analysis/replay/replay.h"
 
 #include "analysis/replay/tracing.h"
+#include "base/hash.h"
 
 #include <math.h>
 
@@ -97,10 +98,97 @@ static ReplayMove describe_move(const Session *session, const SessionMove *trace
     };
 }
 
+/* ---- Tracing ---- */
+
+/* Chance may act deep in the rules, where no candidate's probability shows it. Such a move is
+ * deliberated this many times from the same point, and scored by the mean. Where chance only
+ * orders a search, that changes nothing and costs much; so until it has made a difference, only the
+ * first few such moves are probed, and then one in so many. */
+enum { DELIBERATIONS_BY_CHANCE = 8, FIRST_PROBES = 6, PROBE_EVERY = 48 };
+
+typedef struct {
+    Replay *replay;
+    bool by_hidden_chance; /* of the latest move */
+    bool is_redrawn;       /* the move is being deliberated again */
+    bool chance_matters;
+    size_t moves_by_chance;
+    double credit;
+    MoveDistribution candidates; /* their probabilities summed, as the credit is */
+} Tracing;
+
 static void record_move(void *context, const Session *session, const SessionMove *move) {
-    Replay *replay = context;
-    replay->trials[session->at.stage].moves[session->at.move] =
-        describe_move(session, move, &replay->arena);
+    Tracing *tracing = context;
+    const Deliberation *deliberation = move->deliberation;
+    if (!tracing->is_redrawn) {
+        tracing->replay->trials[session->at.stage].moves[session->at.move] =
+            describe_move(session, move, &tracing->replay->arena);
+        tracing->by_hidden_chance = deliberation->by_hidden_chance;
+        tracing->credit = 0;
+        tracing->candidates.count = 0;
+    }
+    tracing->credit += deliberation_credit(deliberation, &move->move);
+    for (int i = 0; tracing->by_hidden_chance && i < deliberation->candidate_count; i++) {
+        const MoveCandidate *candidate = &deliberation->candidates[i];
+        move_distribution_add(&tracing->candidates, NULL, &candidate->move,
+                              UNTAPED(candidate->probability / DELIBERATIONS_BY_CHANCE));
+    }
+}
+
+static bool average_over_chance(Tracing *tracing, const Session *before, uint64_t seed,
+                                Error *error) {
+    Random seeds = random_from_seed(
+        hash_mix(random_derive_seed(seed, before->itinerary->subject) + before->moves_made));
+    bool ok = tracing->is_redrawn = true;
+    for (int i = 1; ok && i < DELIBERATIONS_BY_CHANCE; i++) {
+        Session again = session_clone(before);
+        player_redraw(again.player, random_next(&seeds));
+        ok = trace_until(&again, before->moves_made + 1, error);
+        session_free(&again);
+    }
+    tracing->is_redrawn = false;
+    ReplayMove *move = &tracing->replay->trials[before->at.stage].moves[before->at.move];
+    Deliberation mean = {.candidates = tracing->candidates.items,
+                         .candidate_count = (int)tracing->candidates.count};
+    double drawn = move->probability;
+    move->credit = tracing->credit / DELIBERATIONS_BY_CHANCE;
+    move->probability =
+        deliberation_probability(&mean, &before->stage->moves[before->at.move].move).value;
+    move->probabilities = keep_probabilities(&tracing->replay->arena, before->stage->task, &mean);
+    tracing->chance_matters |= fabs(move->probability - drawn) > 1e-9;
+    return ok;
+}
+
+static bool trace_step(Tracing *tracing, Session *session, bool copies, uint64_t seed,
+                       Error *error) {
+    bool is_due = tracing->chance_matters || tracing->moves_by_chance < FIRST_PROBES ||
+                  tracing->moves_by_chance % PROBE_EVERY == 0;
+    Session before = copies && is_due && session->in_trial ? session_clone(session) : (Session){0};
+    tracing->by_hidden_chance = false;
+    bool ok =
+        trace_one_step(session, error) && (!before.player || !tracing->by_hidden_chance ||
+                                           average_over_chance(tracing, &before, seed, error));
+    tracing->moves_by_chance += copies && tracing->by_hidden_chance;
+    session_free(&before);
+    return ok;
+}
+
+/* Most models have no such chance, so copies are kept only on a second attempt, once it has shown.
+ */
+static bool trace(const Predictor *predictor, const Itinerary *itinerary, size_t moves,
+                  const ReplayOptions *options, Replay *replay, Error *error) {
+    Tracing tracing = {.replay = replay};
+    bool ok = true, done = false;
+    for (bool copies = false; ok && !done; copies = true) {
+        Session session = tracing_session(predictor, itinerary, options->seed, options->explain);
+        session.observer = (SessionObserver){.deliberated = record_move, .context = &tracing};
+        while (ok && session.moves_made < moves && (copies || !tracing.by_hidden_chance)) {
+            ok = trace_step(&tracing, &session, copies, options->seed, error);
+        }
+        done = copies || !tracing.by_hidden_chance;
+        session_free(&session);
+    }
+    ARRAY_FREE(tracing.candidates);
+    return ok;
 }
 
 /* ---- The free run: the test of a predictor's strategy as a whole ---- */
@@ -168,12 +256,9 @@ static Replay *record(const Predictor *predictor, const Protocol *protocol,
     }
 
     Itinerary itinerary = itinerary_of_protocol(protocol);
-    Session session = tracing_session(predictor, &itinerary, options->seed, options->explain);
-    session.observer = (SessionObserver){.deliberated = record_move, .context = replay};
-    bool done = trace_until(&session, protocol_move_count(protocol), error);
-    session_free(&session);
-    done = done &&
-           (!options->free_run || run_freely(predictor, &itinerary, options->seed, replay, error));
+    bool done =
+        trace(predictor, &itinerary, protocol_move_count(protocol), options, replay, error) &&
+        (!options->free_run || run_freely(predictor, &itinerary, options->seed, replay, error));
     itinerary_free(&itinerary);
     if (!done) {
         replay_free(replay);

@@ -19,6 +19,9 @@ Session tracing_session(const Predictor *predictor, const Itinerary *itinerary, 
 /* The predictor solving the subject's problems by itself, on a random stream of its own. */
 Session free_running_session(const Predictor *predictor, const Itinerary *itinerary, uint64_t seed);
 
+/* As session_step, but an error says at which of the subject's moves it came. */
+bool trace_one_step(Session *session, Error *error);
+
 /* Steps until `moves` have been made in all, or the session is over. An error says at which of the
  * subject's moves it came. */
 bool trace_until(Session *session, size_t moves, Error *error);

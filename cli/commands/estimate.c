@@ -1,5 +1,6 @@
 #include "analysis/estimate/study.h"
 #include "analysis/fit/study.h"
+#include "base/suggest.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "report/estimates/save.h"
@@ -24,18 +25,9 @@ typedef struct {
     StudyEstimates results;
 } EstimateWork;
 
-static int index_among(const char *word, const char *const *words) {
-    for (int i = 0; words[i]; i++) {
-        if (*word && strcmp(word, words[i]) == 0) {
-            return i;
-        }
-    }
-    return -1;
-}
-
 static int read_options(const Call *call, const EstimateOptions *options, EstimateStudy *study) {
-    int of = options->of ? index_among(options->of, ESTIMATE_OF_NAMES) : OF_WHATEVER;
-    int level = index_among(options->level, ESTIMATE_LEVEL_NAMES);
+    int of = options->of ? name_index(options->of, ESTIMATE_OF_NAMES) : OF_WHATEVER;
+    int level = name_index(options->level, ESTIMATE_LEVEL_NAMES);
     Error error;
     if (of < 0) {
         return call_misused(call, "--of is moves, times or both, not '%s'", options->of);

@@ -3,8 +3,11 @@
 #include "analysis/measures/exclusion.h"
 #include "analysis/stats/bootstrap.h"
 #include "base/random.h"
+#include "base/suggest.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
+
+enum { MOST_REPLICATIONS = 10000 };
 
 static int export(ReportRequest request, const OptionList *model_lists,
                   const OptionList *by_lists) {
@@ -22,7 +25,7 @@ static int export(ReportRequest request, const OptionList *model_lists,
     request.model_count = models.count;
 
     ProgressBar bar;
-    progress_bar_start(&bar, "Fitting curves");
+    progress_bar_start(&bar, "Curves and checks");
     request.progress = &bar.progress;
     Text notices = {0};
     Error error;
@@ -45,7 +48,8 @@ static int run(Call *call) {
     ReportRequest request = {0};
     OptionList models = {0}, exclusions = {0}, by = {0}, names = {0};
     uint64_t seed = DEFAULT_SEED;
-    int resamples = -1;
+    int resamples = -1, replications = -1;
+    const char *parameters = NULL;
     const Option options[] = {
         {"db", OPTION_STRING, &request.database, "DB", "the database that holds the fits", false},
         {"out", OPTION_STRING, &request.directory, "DIR", "where to write the report", true},
@@ -68,6 +72,10 @@ static int run(Call *call) {
         {"sweep", OPTION_STRING, &request.sweep, "RESULTS.db", "also report this sweep", false},
         {"allow-stale", OPTION_FLAG, &request.allow_stale, NULL,
          "report fits whose protocols have since changed, stamped as such", false},
+        {"replications", OPTION_COUNT, &replications, "N",
+         "runs of the first model in each subject's place; 0 for its stored free run", false},
+        {"parameters", OPTION_STRING, &parameters, "WHOSE",
+         "for those runs, from its stored estimate: group, person or population", false},
         {"resamples", OPTION_COUNT, &resamples, "N",
          "bootstrap resamples (default: 2000, and 1000 for curves); 0 for none", false},
         {"seed", OPTION_SEED, &seed, "N", "the seed of the bootstrap", false},
@@ -84,6 +92,17 @@ static int run(Call *call) {
     if (resamples != -1 && !bootstrap_check((Bootstrap){seed, resamples}, &error)) {
         return call_misused(call, "--resamples: %s", error.message);
     }
+    int whose = parameters ? name_index(parameters, WHOSE_VALUES_NAMES) : VALUES_OF_GROUP;
+    if (whose < 0) {
+        return call_misused(call, "--parameters is group, person or population, not '%s'",
+                            parameters);
+    }
+    if (replications > MOST_REPLICATIONS || (parameters && replications == 0)) {
+        return call_misused(call, "--replications is at most %d, and with --parameters at least 1",
+                            MOST_REPLICATIONS);
+    }
+    request.whose = parameters ? &(WhoseValues){(WhoseValues)whose} : NULL;
+    request.replications = replications == -1 ? NULL : &replications;
     request.names = names.items;
     request.name_count = names.count;
     request.exclusions = exclusions.items;

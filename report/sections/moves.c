@@ -91,25 +91,6 @@ static size_t free_run_count(const MoveMeasures *moves) {
     return count;
 }
 
-void summarise_free_runs(const Chapter *chapter, const Cohort *cohort, Text *out) {
-    const GroupMeasures *study = &cohort->models[0].study;
-    size_t runs = free_run_count(&study->moves);
-    if (runs == 0) {
-        return;
-    }
-    text_addf(out, " Running freely, the %s solved %s of the %s, %s of them optimally",
-              say_model(chapter, 0),
-              say_count(chapter, study->moves.free_run_ends[FREE_RUN_SOLVED]),
-              apa_count(chapter->arena, runs, "problem"), say_count(chapter, study->optimal_runs));
-    if (study->subject_count == cohort->subject_count) {
-        text_addf(out, "; the subject%s solved %s, and %s optimally",
-                  plural_ending(cohort->subject_count),
-                  say_count(chapter, cohort->performance.solved),
-                  say_count(chapter, cohort->performance.optimal));
-    }
-    text_add(out, ".");
-}
-
 static bool is_always_optimal(const ModelMeasures *model) {
     const MoveMeasures *moves = &model->study.moves;
     return value_of(model->study.model_excess) == 0 &&

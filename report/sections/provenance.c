@@ -54,6 +54,11 @@ static const char *report_command(const Report *report) {
     add_optional(&line, "--title", request->title);
     add_optional(&line, "--credit", request->credit);
     text_add(&line, request->allow_stale ? " --allow-stale" : "");
+    add_optional(&line, "--parameters",
+                 request->whose ? WHOSE_VALUES_NAMES[*request->whose] : NULL);
+    if (request->replications) {
+        text_addf(&line, " --replications %d", *request->replications);
+    }
     if (request->resamples) {
         text_addf(&line, " --resamples %d", *request->resamples);
     }

@@ -178,6 +178,17 @@ static bool find_credit(const Report *report, Chapter *chapter, Error *error) {
     return query_finish(&query, error);
 }
 
+static bool run_checks(const Report *report, Chapter *chapter, Error *error) {
+    const ReportRequest *request = report->request;
+    CheckOptions options = {request->replications,
+                            request->whose,
+                            chapter->terms.move_limited ? 0 : chapter->terms.apparent_limit,
+                            report->seed,
+                            request->jobs,
+                            request->progress};
+    return cohort_check(report->store, chapter->all, &options, &chapter->checks, error);
+}
+
 static bool open_chapter(const Report *report, size_t index, Chapter *chapter, Error *error) {
     const Measures *measures = report->measures;
     const Cohort *all = &measures->cohorts[index];
@@ -205,7 +216,8 @@ static bool open_chapter(const Report *report, size_t index, Chapter *chapter, E
     chapter->stamp = stamp_for(all->simulated, stale);
     chapter->example = choose_example(chapter);
     return find_credit(report, chapter, error) &&
-           cohort_read_terms(report->store, all, &chapter->terms, error);
+           cohort_read_terms(report->store, all, &chapter->terms, error) &&
+           run_checks(report, chapter, error);
 }
 
 /* Says it both at the top of the report and on the terminal. */
@@ -322,6 +334,7 @@ static void write_chapter(const Chapter *chapter) {
     write_splits(chapter);
     write_moves(chapter);
     write_times(chapter);
+    write_checks(chapter);
     write_learning(chapter);
     document_begin_supplement(document);
     draw_problems(chapter);
@@ -357,6 +370,7 @@ static bool write_fits(Report *report, Text *notices, Error *error) {
     }
     for (size_t i = 0; i < count; i++) {
         task_close(chapters[i].task);
+        cohort_checks_free(&chapters[i].checks);
     }
     free(chapters);
     return ok &&

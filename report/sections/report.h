@@ -3,6 +3,7 @@
 #define SUBTOWER_REPORT_REPORT_H
 
 #include "analysis/measures/splits.h"
+#include "analysis/simulate/simulate.h"
 #include "base/error.h"
 #include "base/progress.h"
 
@@ -26,6 +27,9 @@ typedef struct {
     size_t exclusion_count;
     const char *example; /* the subject in the move-by-move figures; by default a median one */
     bool allow_stale;    /* report, with a warning, fits whose data have since changed */
+
+    const int *replications;  /* of each subject, for the checks by simulation */
+    const WhoseValues *whose; /* of a stored estimate, for the same */
 
     const uint64_t *seed;
     const int *resamples;

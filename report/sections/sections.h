@@ -3,6 +3,7 @@
 #ifndef SUBTOWER_REPORT_SECTIONS_H
 #define SUBTOWER_REPORT_SECTIONS_H
 
+#include "analysis/checks/checks.h"
 #include "analysis/curves/learning.h"
 #include "analysis/measures/setting.h"
 #include "protocols/store/store.h"
@@ -49,6 +50,7 @@ typedef struct {
     const TaskInfo *info;
     const char *stamp, *credit;
     StudyTerms terms;
+    CohortChecks checks;
 } Chapter;
 
 void write_summary(const Chapter *chapter);
@@ -58,6 +60,7 @@ void write_splits(const Chapter *chapter);
 void write_moves(const Chapter *chapter);
 void write_times(const Chapter *chapter);
 void write_cycles(const Chapter *chapter);
+void write_checks(const Chapter *chapter);
 void write_conditions(const Chapter *chapter);
 void write_example(const Chapter *chapter);
 void write_subjects(const Chapter *chapter);
@@ -66,7 +69,7 @@ void write_provenance(const Report *report);
 void write_references(const Report *report);
 
 /* Sentences for the summary, each after a space. */
-void summarise_free_runs(const Chapter *chapter, const Cohort *cohort, Text *out);
+void summarise_checks(const Chapter *chapter, Text *out);
 void summarise_split(const Chapter *chapter, Text *out);
 
 /* The measures as results.json holds them. The caller owns the result. */

@@ -170,7 +170,7 @@ void write_summary(const Chapter *chapter) {
     summarise_scores(chapter, &text);
     summarise_rivals(chapter, &text);
     summarise_training(chapter, &text);
-    summarise_free_runs(chapter, chapter->all, &text);
+    summarise_checks(chapter, &text);
     summarise_split(chapter, &text);
     document_paragraph(chapter->document, "%s%s", text_string(&text),
                        CHAPTER_HAS_EXCLUSIONS(chapter) ? " These figures exclude nothing." : "");

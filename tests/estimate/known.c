@@ -17,18 +17,20 @@ bool known_subject(const Predictor *predictor, const Task *task, Truth truth, in
     parameters_set(&values, parameters, "base-ms", truth.base_ms, NULL);
     parameters_set(&values, parameters, "ms-per-cycle", truth.ms_per_cycle, NULL);
     Simulation simulation = {
-        .model = predictor->model,
-        .values = &values,
-        .task = task,
-        .trials = trials,
-        .trial_count = trial_count,
-        .move_limit = MOVES_PER_TRIAL,
+        .predictor = *predictor,
         /* Among three legal moves, one lapse in three gives the intended move and is no slip. */
         .slip_rate = truth.error_rate * 2 / 3,
         .time_noise = truth.log_time_sd,
+        .insists_on_time_noise = true,
         .seed = seed,
     };
-    return simulate_subject(&simulation, "known", protocol, error);
+    simulation.predictor.settings = values;
+    Itinerary itinerary;
+    bool ok =
+        itinerary_of_problems(&itinerary, task, trials, trial_count, MOVES_PER_TRIAL, error) &&
+        simulate_subject(&simulation, &itinerary, "known", NULL, protocol, error);
+    itinerary_free(&itinerary);
+    return ok;
 }
 
 const EstimatedParameter *find_estimated(const Estimate *estimate, const char *name) {

@@ -213,3 +213,16 @@ TEST(moves_carries_the_protocols_further_columns_and_words) {
                           .out;
     ASSERT_STRING(out, "utterance,data_cycles,phase\nhm,7,\n,,test\n");
 }
+
+/* This coin is tossed among operators that name no move, so no probability shows. */
+TEST(chance_deep_in_the_rules_earns_about_its_expected_credit) {
+    set_up_study();
+    test_shell(
+        "sed -i 's/name move ^legal/name move ^toss/; s/operator.legal/operator.toss/' coin.soar");
+    cJSON *root = cJSON_Parse(fit("--model coin.json,random --json --moves m.csv").out);
+    const cJSON *coin = first_of(root, "models");
+    ASSERT_NEAR(number(coin, "expected"), number(coin->next, "expected"),
+                1.6); /* 2 SE, from 8 draws each */
+    ASSERT_CONTAINS(test_read_file("m.csv"), ",0.375,0.375,");
+    cJSON_Delete(root);
+}

@@ -1,0 +1,1 @@
+subtower_suites(simulate USES subtower_analysis)
