@@ -172,6 +172,18 @@ static bool should_hash_attribute(const Builder *builder, const Node *node) {
            !network_find_node(builder->rete, builder->branch, node);
 }
 
+/* Later steps find a variable in the nearest element that holds it, which is the shortest climb.
+ * Inside a negation that would have to be undone, so it is not done. */
+static void bring_variables_near(Builder *builder, const Condition *condition) {
+    for (uint16_t field = 0; field < FIELD_COUNT; field++) {
+        if (symbol_is_variable(condition->terms[field])) {
+            Location *location = &builder->locations[symbol_index(condition->terms[field])];
+            location->step = builder->step - 1;
+            location->field = field;
+        }
+    }
+}
+
 static void build_simple(Builder *builder, const Condition *condition) {
     Term id = condition->terms[FIELD_ID];
     bool negated = condition->kind == CONDITION_NEGATED;
@@ -255,6 +267,9 @@ static void build_scope(Builder *builder, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i = condition_after(conditions, i)) {
         if (conditions[i].kind == CONDITION_POSITIVE) {
             build_simple(builder, &conditions[i]);
+            if (first == 0) {
+                bring_variables_near(builder, &conditions[i]);
+            }
         } else {
             build_negation(builder, i);
         }

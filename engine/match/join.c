@@ -18,20 +18,31 @@
 
 #include "engine/match/token.h"
 
-static inline Symbol value_above(const Rete *rete, Operand operand, uint32_t token) {
+/* `own` is the element that is so many `steps_up` from the operand's point of view, and `above` the
+ * token whose element is the next one up. */
+ALWAYS_INLINE Symbol operand_value(const Rete *rete, Operand operand, uint32_t steps_up,
+                                   const Wme *own, uint32_t above) {
     if (!symbol_is_variable(operand)) {
         return operand;
     }
-    for (uint32_t steps_up = symbol_index(operand) >> 2; steps_up > 1; steps_up--) {
-        token = token_at(rete, token)->parent;
+    if (operand >= LOCATION(steps_up + 1, 0)) {
+        const Token *token = token_at(rete, above);
+        for (; operand >= LOCATION(steps_up + 2, 0); operand -= LOCATION(1, 0) - LOCATION(0, 0)) {
+            token = token_at(rete, token->parent);
+        }
+        own = wme_at(rete->memory, token->wme);
     }
-    return wme_at(rete->memory, token_at(rete, token)->wme)->fields[symbol_index(operand) & 3];
+    return own->fields[symbol_index(operand) & 3];
+}
+
+/* For an operand that is not of the element being tried. */
+static inline Symbol value_above(const Rete *rete, Operand operand, uint32_t token) {
+    return operand_value(rete, operand, 1, wme_at(rete->memory, token_at(rete, token)->wme),
+                         token_at(rete, token)->parent);
 }
 
 static inline Symbol value_of(const Rete *rete, Operand operand, uint32_t token, const Wme *wme) {
-    return symbol_is_variable(operand) && operand < LOCATION(1, 0)
-               ? wme->fields[symbol_index(operand)]
-               : value_above(rete, operand, token);
+    return operand_value(rete, operand, 0, wme, token);
 }
 
 static inline int compare(const Rete *rete, Symbol a, Symbol b) {
@@ -119,8 +130,7 @@ static void try_keyed(Rete *rete, uint32_t node, Symbol key, Symbol value, uint3
     }
 }
 
-/* Joins a token at a positive node with one of the elements that it waits for. */
-static inline void offer(Rete *rete, uint32_t index, uint32_t token, uint32_t wme) {
+NEVER_INLINE static void offer_to_branches(Rete *rete, uint32_t index, uint32_t token, uint32_t wme) {
     const Node *node = node_at(rete, index);
     for (uint32_t branch = node->first_branch; branch; branch = branch_at(rete, branch)->next) {
         try_branch(rete, branch_at(rete, branch), token, wme);
@@ -140,6 +150,24 @@ static inline void offer(Rete *rete, uint32_t index, uint32_t token, uint32_t wm
     }
 }
 
+/* Whether an element passes the sole branch of a node that asks for a slot or an element. */
+ALWAYS_INLINE bool takes(const Rete *rete, const Branch *branch, uint32_t token, uint32_t index,
+                         const Wme *wme) {
+    return (!branch->value || branch->value == wme->fields[FIELD_VALUE]) &&
+           passes(rete, branch->first_test, token, index);
+}
+
+/* Joins a token at a positive node with one of the elements that it waits for. */
+static inline void offer(Rete *rete, uint32_t index, uint32_t token, uint32_t wme) {
+    const Node *node = node_at(rete, index);
+    const Branch *branch = branch_at(rete, node->sole_branch);
+    if (!node->sole_branch || branch->key) {
+        offer_to_branches(rete, index, token, wme);
+    } else if (takes(rete, branch, token, wme, wme_at(rete->memory, wme))) {
+        emit(rete, branch, token, wme);
+    }
+}
+
 /* Shows a new token an element that was there before it. */
 static inline void meet(Rete *rete, uint32_t index, uint32_t token, uint32_t wme) {
     const Node *node = node_at(rete, index);
@@ -153,16 +181,14 @@ static inline void meet(Rete *rete, uint32_t index, uint32_t token, uint32_t wme
     }
 }
 
-static inline void wait_on_slot(Rete *rete, uint32_t index, uint32_t token, Symbol id) {
-    Memory *memory = rete->memory;
+/* For a slot of several elements, or a node that is negated or has several branches. */
+NEVER_INLINE static void meet_slot(Rete *rete, uint32_t index, uint32_t token, const Slot *slot) {
+    const Memory *memory = rete->memory;
     const Node *node = node_at(rete, index);
-    Symbol key = value_above(rete, node->key, token);
-    uint32_t found = memory_slot(memory, id, key);
-    Slot *slot = slot_at(memory, found);
-    token_wait(rete, token, LIST_NAME(LIST_SLOT + node->negated, found),
-               &slot->waiters[node->negated]);
     if (slot->width > node->keyed_count && !node->first_branch) {
         /* A few constants in a wide slot: look each one up. */
+        Symbol id = slot->id;
+        Symbol key = slot->key;
         for (uint32_t at = node->first_keyed; at; at = branch_at(rete, at)->next) {
             uint32_t wme = memory_find_wme(memory, id, key, branch_at(rete, at)->value);
             if (wme_at(memory, wme)->matchable) {
@@ -174,15 +200,6 @@ static inline void wait_on_slot(Rete *rete, uint32_t index, uint32_t token, Symb
     for (uint32_t wme = slot->first[WME_PRESENT]; wme; wme = wme_at(memory, wme)->next) {
         meet(rete, index, token, wme);
     }
-}
-
-static inline void wait_on_element(Rete *rete, uint32_t index, uint32_t token, Symbol id) {
-    const Node *node = node_at(rete, index);
-    uint32_t wme = memory_wme(rete->memory, id, value_above(rete, node->key, token),
-                              value_above(rete, node->value, token));
-    token_wait(rete, token, LIST_NAME(LIST_ELEMENT + node->negated, wme),
-               &wme_at(rete->memory, wme)->waiters[node->negated]);
-    meet(rete, index, token, wme);
 }
 
 static void wait_on_object(Rete *rete, uint32_t index, uint32_t token, Symbol id) {
@@ -228,7 +245,8 @@ static void reach_partner(Rete *rete, const Node *partner, uint32_t token) {
     }
 }
 
-static void activate_unusual(Rete *rete, uint32_t index, uint32_t token) {
+/* For all but slots and elements. */
+NEVER_INLINE static void activate_unusual(Rete *rete, uint32_t index, uint32_t token) {
     const Node *node = node_at(rete, index);
     if (node->kind == NODE_CONJUNCTION) {
         emit(rete, branch_at(rete, node->inner_branch), token, 0);
@@ -237,36 +255,118 @@ static void activate_unusual(Rete *rete, uint32_t index, uint32_t token) {
         }
     } else if (node->kind == NODE_PARTNER) {
         reach_partner(rete, node, token);
-    } else {
+    } else if (node->kind == NODE_ANYWHERE) {
         wait_anywhere(rete, index, token);
+    } else if (symbol_is_identifier(value_above(rete, node->id, token))) {
+        wait_on_object(rete, index, token, value_above(rete, node->id, token));
     }
 }
 
-void join_activate(Rete *rete, uint32_t node_index, uint32_t parent, uint32_t wme) {
-    if (UNLIKELY(rete->tokens.use.live >= rete->most_tokens)) {
-        rete->overflow_node = rete->overflow_node ? rete->overflow_node : node_index;
-        return;
+/* Returns 0 at the limit on partial matches. */
+NEVER_INLINE static uint32_t take_unused_token(Rete *rete, uint32_t node) {
+    if (rete->tokens.use.live >= rete->most_tokens) {
+        rete->overflow_node = rete->overflow_node ? rete->overflow_node : node;
+        return 0;
     }
-    const Node *node = node_at(rete, node_index);
-    uint32_t token = token_new(rete, node_index, parent, wme);
-    if (node->kind <= NODE_OBJECT) {
-        Symbol id = value_above(rete, node->id, token);
-        if (UNLIKELY(!symbol_is_identifier(id))) {
-            /* A constant has no elements, and never will. */
-        } else if (node->kind == NODE_SLOT) {
-            wait_on_slot(rete, node_index, token, id);
-        } else if (node->kind == NODE_ELEMENT) {
-            wait_on_element(rete, node_index, token, id);
-        } else {
-            wait_on_object(rete, node_index, token, id);
-        }
-    } else if (node->kind == NODE_RULE) {
-        token_wait(rete, token, LIST_NAME(LIST_FRESH, 0), &rete->first_fresh);
+    return POOL_TAKE(rete->tokens);
+}
+
+ALWAYS_INLINE uint32_t take_token(Rete *rete, uint32_t node) {
+    uint32_t index = rete->tokens.use.first_free;
+    return LIKELY(index) ? pool_take(rete->tokens.items, &rete->tokens.use, sizeof(Token))
+                         : take_unused_token(rete, node);
+}
+
+/* A token on its way down: where it is, and the element that brought it there. */
+typedef struct {
+    uint32_t node, token, parent, wme;
+    Wme *element;
+} Arrival;
+
+ALWAYS_INLINE Symbol value_on_arrival(const Rete *rete, Operand operand, const Arrival *at) {
+    return operand_value(rete, operand, 1, at->element, at->parent);
+}
+
+/* Puts the token on its list, and shows it what is there. Where that is one element for one branch,
+ * the element is returned instead. A constant has no elements, and never will. */
+ALWAYS_INLINE uint32_t start_waiting(Rete *rete, const Node *node, bool negated, const Arrival *at) {
+    Memory *memory = rete->memory;
+    Symbol id = value_on_arrival(rete, node->id, at);
+    Symbol key = value_on_arrival(rete, node->key, at);
+    if (UNLIKELY(!symbol_is_identifier(id))) {
+        return 0;
+    }
+    if (node->kind == NODE_ELEMENT) {
+        uint32_t wme = memory_wme(memory, id, key, value_on_arrival(rete, node->value, at));
+        token_wait(rete, at->token, LIST_NAME(LIST_ELEMENT + negated, wme),
+                   &wme_at(memory, wme)->waiters[negated]);
+        return wme;
+    }
+    uint32_t found = memory_slot(memory, id, key);
+    Slot *slot = slot_at(memory, found);
+    token_wait(rete, at->token, LIST_NAME(LIST_SLOT + negated, found), &slot->waiters[negated]);
+    if (slot->width > 1) {
+        meet_slot(rete, at->node, at->token, slot);
+        return 0;
+    }
+    return slot->first[WME_PRESENT];
+}
+
+/* Returns the branch by which the match goes on, with `at` holding its element, or null if all has
+ * been done. */
+ALWAYS_INLINE const Branch *pass_positive(Rete *rete, const Node *node, Arrival *at) {
+    at->wme = start_waiting(rete, node, false, at);
+    at->element = wme_at(rete->memory, at->wme);
+    if (!at->element->matchable) {
+        return NULL;
+    }
+    if (!node->sole_branch) {
+        offer_to_branches(rete, at->node, at->token, at->wme);
+        return NULL;
+    }
+    const Branch *branch = branch_at(rete, node->sole_branch);
+    return takes(rete, branch, at->token, at->wme, at->element) ? branch : NULL;
+}
+
+/* Returns whether the node is a negation that lets the match through. */
+NEVER_INLINE static bool pass_other(Rete *rete, uint32_t index, uint32_t token) {
+    const Node *node = node_at(rete, index);
+    if (node->kind <= NODE_ELEMENT) {
+        const Token *own = token_at(rete, token);
+        Arrival at = {index, token, own->parent, own->wme, wme_at(rete->memory, own->wme)};
+        meet(rete, index, token, start_waiting(rete, node, true, &at));
     } else {
-        activate_unusual(rete, node_index, token);
+        activate_unusual(rete, index, token);
     }
-    if (node->negated && !token_at(rete, token)->blockers) {
-        emit(rete, branch_at(rete, node->first_branch), token, 0);
+    return node->negated && !token_at(rete, token)->blockers;
+}
+
+/* Most steps find one element and lead to one node, so the last successor is reached by going round
+ * again, and only the others by recursion. This loop is where an agent spends most of its time. */
+void join_activate(Rete *rete, uint32_t node_index, uint32_t parent, uint32_t wme) {
+    Arrival at = {node_index, 0, parent, wme, wme_at(rete->memory, wme)};
+    while ((at.token = take_token(rete, at.node))) {
+        const Node *node = node_at(rete, at.node);
+        const Branch *branch = NULL;
+        token_start(rete, at.token, at.node, at.parent, at.wme, at.element);
+        if (LIKELY(node->kind <= NODE_ELEMENT && !node->negated)) {
+            branch = pass_positive(rete, node, &at);
+        } else if (node->kind == NODE_RULE) {
+            token_wait(rete, at.token, LIST_NAME(LIST_FRESH, 0), &rete->first_fresh);
+        } else if (pass_other(rete, at.node, at.token)) {
+            branch = branch_at(rete, node->first_branch);
+            at.wme = 0;
+            at.element = wme_at(rete->memory, 0);
+        }
+        if (!branch) {
+            return;
+        }
+        at.parent = at.token;
+        for (at.node = branch->first_successor; node_at(rete, at.node)->next;
+             at.node = node_at(rete, at.node)->next) {
+            join_activate(rete, at.node, at.parent, at.wme);
+            at.element = wme_at(rete->memory, at.wme);
+        }
     }
 }
 

@@ -72,6 +72,15 @@ uint32_t network_new_private_branch(Rete *rete, uint32_t node) {
     return index;
 }
 
+static uint32_t some_branch(const Node *node) {
+    return node->first_branch ? node->first_branch : node->first_keyed;
+}
+
+static void note_sole_branch(const Rete *rete, Node *node) {
+    bool has_one = !(node->first_branch && node->first_keyed) && !branch_at(rete, some_branch(node))->next;
+    node->sole_branch = has_one ? some_branch(node) : 0;
+}
+
 uint32_t network_new_branch(Rete *rete, uint32_t node_index, Symbol key, Symbol value,
                             uint32_t first_test) {
     uint32_t index = network_new_private_branch(rete, node_index);
@@ -84,6 +93,7 @@ uint32_t network_new_branch(Rete *rete, uint32_t node_index, Symbol key, Symbol 
     branch->next = *first;
     branch_at(rete, *first)->previous = index;
     *first = index;
+    note_sole_branch(rete, node);
     if (is_keyed(branch)) {
         node->keyed_count++;
         chain(rete, index);
@@ -143,6 +153,7 @@ static void unlink_branch(Rete *rete, uint32_t index) {
     uint32_t *first = is_keyed(branch) ? &node->first_keyed : &node->first_branch;
     *(branch->previous ? &branch_at(rete, branch->previous)->next : first) = branch->next;
     branch_at(rete, branch->next)->previous = branch->previous;
+    note_sole_branch(rete, node);
     if (is_keyed(branch)) {
         uint32_t *link = join_bucket(rete, branch->node, branch->key, branch->value);
         while (*link != index) {
@@ -160,15 +171,11 @@ static void free_branch(Rete *rete, uint32_t index) {
     POOL_GIVE(rete->branches, index);
 }
 
-static uint32_t only_branch(const Node *node) {
-    return node->first_branch ? node->first_branch : node->first_keyed;
-}
-
 /* Frees a node and all below it, which is a single path and its conjunctions. */
 static void free_path(Rete *rete, uint32_t index) {
     while (index) {
         Node node = *node_at(rete, index);
-        uint32_t branch = only_branch(&node);
+        uint32_t branch = some_branch(&node);
         uint32_t next = branch_at(rete, branch)->first_successor;
         if (branch) {
             unlink_branch(rete, branch);
@@ -186,16 +193,11 @@ static void free_path(Rete *rete, uint32_t index) {
     }
 }
 
-static bool has_one_branch(const Rete *rete, const Node *node) {
-    return node->first_branch ? !node->keyed_count && !branch_at(rete, node->first_branch)->next
-                              : node->keyed_count == 1;
-}
-
 static uint32_t highest_unshared(const Rete *rete, uint32_t node) {
     for (;;) {
         const Branch *parent = branch_at(rete, node_at(rete, node)->parent);
         if (parent->successor_count > 1 || !parent->node ||
-            !has_one_branch(rete, node_at(rete, parent->node))) {
+            !node_at(rete, parent->node)->sole_branch) {
             return node;
         }
         node = parent->node;
@@ -234,7 +236,7 @@ uint32_t network_rule_below(const Rete *rete, uint32_t node) {
                 node = node_above(rete, node);
             }
         }
-        node = branch_at(rete, only_branch(node_at(rete, node)))->first_successor;
+        node = branch_at(rete, some_branch(node_at(rete, node)))->first_successor;
     }
     return node_at(rete, node)->rule;
 }

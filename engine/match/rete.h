@@ -46,6 +46,7 @@ typedef struct {
     Operand id, key, value;
     uint32_t first_branch; /* of those that are tried in turn; a negation's only one */
     uint32_t first_keyed, keyed_count;
+    uint32_t sole_branch; /* of either kind, if there is just one */
     union {
         uint32_t first_test;   /* of a negated condition */
         uint32_t inner_branch; /* of a conjunction: leads to its members */
@@ -78,10 +79,10 @@ typedef enum {
 typedef struct {
     uint32_t parent, wme;
     uint32_t node; /* 0 in a free token, and in one that only watches its element */
-    uint32_t first_child, next_sibling, previous_sibling;
-    uint32_t next_of_wme, previous_of_wme;
+    uint32_t next_sibling, next_of_wme;
     uint32_t next_waiter, previous_waiter; /* the latter may name a list's head; 0 if on no list */
     uint32_t born;                         /* the clock when it was made */
+    uint32_t first_child, previous_sibling, previous_of_wme;
     union {
         uint32_t blockers;      /* at a negation */
         uint32_t owner;         /* at a partner: the conjunction's token */

@@ -13,6 +13,9 @@ enum { LIST_OWNER_BITS = 27 };
 #define CONJUNCTION_OPEN 0x80000000U
 
 static inline uint32_t *list_head(Rete *rete, uint32_t name) {
+    if (LIKELY(name < LIST_NAME(LIST_SLOT + true, 0))) {
+        return &slot_at(rete->memory, name - LIST_NAME(LIST_SLOT, 0))->waiters[false];
+    }
     uint32_t owner = name & ((1U << LIST_OWNER_BITS) - 1);
     uint32_t kind = (name & ~LIST_NAME_BIT) >> LIST_OWNER_BITS;
     if (kind < LIST_ELEMENT) {
@@ -47,24 +50,31 @@ static inline void token_stop_waiting(Rete *rete, Token *token) {
     token->previous_waiter = 0;
 }
 
-static inline uint32_t token_new(Rete *rete, uint32_t node, uint32_t parent, uint32_t wme) {
-    assert(!wme || wme_at(rete->memory, wme)->matchable);
+/* Fills in a record that has been taken from the pool, and links it to its parent and element. */
+ALWAYS_INLINE Token *token_start(Rete *rete, uint32_t index, uint32_t node, uint32_t parent,
+                                 uint32_t wme_index, Wme *wme) {
+    assert(!wme_index || wme->matchable);
     assert(!node || node_at(rete, node)->kind != NODE_FREE);
-    uint32_t index = POOL_TAKE(rete->tokens);
     Token *tokens = rete->tokens.items;
-    uint32_t *first_of_wme = &wme_at(rete->memory, wme)->first_token;
+    Token *token = &tokens[index];
     uint32_t sibling = tokens[parent].first_child;
-    uint32_t neighbour = *first_of_wme;
-    tokens[index] = (Token){.parent = parent,
-                            .wme = wme,
-                            .node = node,
-                            .next_sibling = sibling,
-                            .next_of_wme = neighbour,
-                            .born = rete->clock};
-    tokens[sibling].previous_sibling = index;
-    tokens[neighbour].previous_of_wme = index;
-    tokens[parent].first_child = index;
-    *first_of_wme = index;
+    uint32_t neighbour = wme->first_token;
+    tokens[parent].first_child = wme->first_token = index;
+    tokens[sibling].previous_sibling = tokens[neighbour].previous_of_wme = index;
+    token->parent = parent;
+    token->wme = wme_index;
+    token->node = node;
+    token->next_sibling = sibling;
+    token->next_of_wme = neighbour;
+    token->born = rete->clock;
+    token->previous_waiter = token->first_child = token->previous_sibling = 0;
+    token->previous_of_wme = token->blockers = 0;
+    return token;
+}
+
+static inline uint32_t token_new(Rete *rete, uint32_t node, uint32_t parent, uint32_t wme) {
+    uint32_t index = POOL_TAKE(rete->tokens);
+    token_start(rete, index, node, parent, wme, wme_at(rete->memory, wme));
     return index;
 }
 
