@@ -12,7 +12,7 @@ static bool is_leaving(const Wme *wme) {
 }
 
 /* An operator whose last proposal goes is deselected at once, without waiting for quiescence. */
-static void note_operator_preference(Kernel *kernel, const Wme *wme) {
+NEVER_INLINE static void note_operator_preference(Kernel *kernel, const Wme *wme) {
     const Identifier *state = identifier_at(&kernel->memory, wme->fields[FIELD_ID]);
     if (!state->is_state) {
         return;
@@ -26,56 +26,75 @@ static void note_operator_preference(Kernel *kernel, const Wme *wme) {
     }
 }
 
-static void follow_changes(Kernel *kernel, size_t first) {
-    Memory *memory = &kernel->memory;
-    for (size_t i = first; bottom_level(kernel) > TOP_LEVEL && i < memory->changed.count; i++) {
+static void extend_dependency_sets(Kernel *kernel, size_t first) {
+    const Memory *memory = &kernel->memory;
+    for (size_t i = first, end = memory->changed.count; i < end; i++) {
         const Wme *wme = wme_at(memory, memory->changed.items[i]);
-        if (wme->first_support && wme->presence == WME_PRESENT) {
+        if (wme->first_support && preference_at(kernel, wme->first_support)->o_supported &&
+            wme->presence == WME_PRESENT) {
             dependency_set_extend(kernel, memory->changed.items[i]);
         }
     }
-    for (size_t i = first; i < memory->changed.count; i++) {
-        const Wme *wme = wme_at(memory, memory->changed.items[i]);
-        if (wme->key == SYMBOL_PROPOSED) {
+}
+
+static void follow_changes(Kernel *kernel, size_t first) {
+    Memory *memory = &kernel->memory;
+    if (bottom_level(kernel) > TOP_LEVEL) {
+        extend_dependency_sets(kernel, first);
+    }
+    const uint32_t *changed = memory->changed.items;
+    const Wme *wmes = memory->wmes.items; /* removing things makes no records */
+    for (size_t i = first, end = memory->changed.count; i < end; i++) {
+        const Wme *wme = &wmes[changed[i]];
+        if (UNLIKELY(wme->key == SYMBOL_PROPOSED)) {
             note_operator_preference(kernel, wme);
         }
-        if (wme->dependant && is_leaving(wme)) {
-            dependency_set_violate(kernel, memory->changed.items[i]);
+        if (UNLIKELY(wme->dependant) && is_leaving(wme)) {
+            dependency_set_violate(kernel, changed[i]);
         }
     }
+    assert(wmes == memory->wmes.items);
     for (size_t i = 0; i < memory->cut_off.count; i++) {
         object_empty(kernel, memory->cut_off.items[i]);
     }
     memory->cut_off.count = 0;
 }
 
+/* An element may be listed as changed more than once, and may have ended as it began. Those that
+ * only the matcher sees are not counted. */
 static void sort_net_changes(Kernel *kernel) {
     Memory *memory = &kernel->memory;
     Workspace *work = &kernel->work;
     ARRAY_RESERVE(work->removed, memory->changed.count);
     ARRAY_RESERVE(work->added, memory->changed.count);
-    work->removed.count = work->added.count = 0;
-    for (size_t i = 0; i < memory->changed.count; i++) {
-        uint32_t index = memory->changed.items[i];
-        Wme *wme = wme_at(memory, index);
+    uint32_t *removed = work->removed.items;
+    uint32_t *added = work->added.items;
+    Wme *wmes = memory->wmes.items;
+    Symbol output_link = kernel->output_link;
+    const uint32_t *end = memory->changed.items + memory->changed.count;
+    for (const uint32_t *at = memory->changed.items; at < end; at++) {
+        Wme *wme = &wmes[*at];
         if (is_leaving(wme)) {
             wme->matchable = false;
-            work->removed.items[work->removed.count++] = index;
-            kernel->counters.wmes_removed += wme->fields[FIELD_ID] != NO_SYMBOL;
+            *removed++ = *at;
+            if (UNLIKELY(!wme->fields[FIELD_ID])) {
+                kernel->counters.wmes_removed--;
+            }
         }
         if (wme->presence == WME_PRESENT && !wme->matchable && !wme->arriving) {
             wme->arriving = true;
-            work->added.items[work->added.count++] = index;
+            *added++ = *at;
+            if (UNLIKELY(!wme->fields[FIELD_ID])) {
+                kernel->counters.wmes_added--;
+            } else if (UNLIKELY(wme->fields[FIELD_ID] == output_link)) {
+                kernel->has_output = true;
+            }
         }
         wme->renewed = false;
     }
     memory->changed.count = 0;
-    for (size_t i = 0; i < work->added.count; i++) {
-        Wme *wme = wme_at(memory, work->added.items[i]);
-        wme->arriving = false;
-        kernel->counters.wmes_added += wme->fields[FIELD_ID] != NO_SYMBOL;
-        kernel->has_output |= wme->fields[FIELD_ID] == kernel->output_link;
-    }
+    kernel->counters.wmes_removed += work->removed.count = (size_t)(removed - work->removed.items);
+    kernel->counters.wmes_added += work->added.count = (size_t)(added - work->added.items);
     uint64_t size = kernel->counters.wmes_added - kernel->counters.wmes_removed;
     kernel->counters.most_wmes =
         size > kernel->counters.most_wmes ? size : kernel->counters.most_wmes;

@@ -66,14 +66,22 @@ static bool call_function(Firing *firing, Term term, Datum *result) {
     return done;
 }
 
-/* Returns NO_SYMBOL if a function fails. */
-static inline Symbol evaluate(Firing *firing, Term term) {
+NEVER_INLINE static Symbol evaluate_unbound(Firing *firing, Term term) {
     if (!term_is_call(term)) {
         return simple_value(firing, term);
     }
     Datum result = {0};
     return call_function(firing, term, &result) ? datum_symbol(&firing->kernel->memory, result)
                                                 : NO_SYMBOL;
+}
+
+/* Returns NO_SYMBOL if a function fails. */
+ALWAYS_INLINE Symbol evaluate(Firing *firing, Term term) {
+    if (!symbol_is_variable(term)) {
+        return term;
+    }
+    Symbol bound = term < CALL_TERM(0) ? firing->bindings[symbol_index(term)] : NO_SYMBOL;
+    return LIKELY(bound) ? bound : evaluate_unbound(firing, term);
 }
 
 void firing_prefer(Firing *firing, Preference preference) {
@@ -88,8 +96,27 @@ static void fail_on_symbol(const Firing *firing, Symbol symbol, const char *comp
     text_free(&text);
 }
 
-static inline void make_preference(Firing *firing, const Action *action, uint32_t number) {
-    Memory *memory = &firing->kernel->memory;
+/* For an action that is more than adding or rejecting a value of an ordinary attribute. Returns the
+ * key of its slot, or NO_SYMBOL if it fails. */
+NEVER_INLINE static Symbol key_for(Firing *firing, const Action *action, Symbol id,
+                                   Symbol attribute, Symbol *referent) {
+    if (action->referent && !(*referent = evaluate(firing, action->referent))) {
+        return NO_SYMBOL;
+    }
+    if (attribute == SYMBOL_OPERATOR && identifier_at(&firing->kernel->memory, id)->is_state) {
+        return SYMBOL_PROPOSED;
+    }
+    if (action->preference != PREFERENCE_ACCEPTABLE && action->preference != PREFERENCE_REJECT) {
+        fail_on_symbol(firing, attribute,
+                       "here is not a state's ^operator, so it takes no preference but + and -");
+        return NO_SYMBOL;
+    }
+    return attribute;
+}
+
+ALWAYS_INLINE void make_preference(Kernel *kernel, Firing *firing, const Action *action,
+                                   uint32_t number) {
+    Memory *memory = &kernel->memory;
     Symbol id = evaluate(firing, action->id);
     if (UNLIKELY(!symbol_is_identifier(id) || !id)) {
         if (id) {
@@ -99,25 +126,23 @@ static inline void make_preference(Firing *firing, const Action *action, uint32_
         return;
     }
     uint32_t level = firing->object_level = identifier_at(memory, id)->level;
-    Symbol attribute = evaluate(firing, action->attribute);
-    Symbol value = attribute ? evaluate(firing, action->value) : NO_SYMBOL;
-    Symbol referent = action->referent && value ? evaluate(firing, action->referent) : NO_SYMBOL;
-    if (UNLIKELY(!value || (action->referent && !referent))) {
+    Symbol key = evaluate(firing, action->attribute);
+    Symbol value = LIKELY(key) ? evaluate(firing, action->value) : NO_SYMBOL;
+    Symbol referent = NO_SYMBOL;
+    if (UNLIKELY(!value)) {
         return;
     }
-    Symbol key = attribute == SYMBOL_OPERATOR && identifier_at(memory, id)->is_state
-                     ? SYMBOL_PROPOSED
-                     : attribute;
-    if (UNLIKELY(key != SYMBOL_PROPOSED && action->preference != PREFERENCE_ACCEPTABLE &&
-                 action->preference != PREFERENCE_REJECT)) {
-        fail_on_symbol(firing, attribute,
-                       "here is not a state's ^operator, so it takes no preference but + and -");
+    if (UNLIKELY(key == SYMBOL_OPERATOR || (action->preference != PREFERENCE_ACCEPTABLE &&
+                                            action->preference != PREFERENCE_REJECT)) &&
+        !(key = key_for(firing, action, id, key, &referent))) {
         return;
     }
-    firing->has_results |= level < firing->level;
+    if (UNLIKELY(level < firing->level)) {
+        firing->has_results = true;
+    }
     uint32_t wme = memory_wme(memory, id, key, value);
     firing->last_preference =
-        preference_new(firing->kernel, firing->instantiation, firing->last_preference,
+        preference_new(kernel, firing->instantiation, firing->last_preference,
                        (Preference){.wme = wme,
                                     .referent = referent,
                                     .action = number,
@@ -127,9 +152,10 @@ static inline void make_preference(Firing *firing, const Action *action, uint32_
 static Symbol *bind_variables(Kernel *kernel, const Rule *rule, const uint32_t *wmes) {
     ARRAY_RESERVE(kernel->work.bindings, rule->variable_count);
     Symbol *bindings = kernel->work.bindings.items;
-    for (uint32_t i = 0; i < rule->bound_count; i++) {
-        bindings[i] = wme_at(&kernel->memory, wmes[rule->bindings[i].position])
-                          ->fields[rule->bindings[i].field];
+    const Binding *places = rule->bindings;
+    const Wme *elements = kernel->memory.wmes.items;
+    for (size_t i = 0, count = rule->bound_count; i < count; i++) {
+        bindings[i] = elements[wmes[places[i].position]].fields[places[i].field];
     }
     for (uint32_t i = rule->bound_count; i < rule->variable_count; i++) {
         bindings[i] = NO_SYMBOL;
@@ -173,13 +199,13 @@ uint32_t fire(Kernel *kernel, uint32_t token, uint32_t level, WaveKind kind) {
            .instantiation = instantiation, .wmes = wmes, .wme_count = rule->positive_count);
 
     Firing firing = {kernel,        id,    rule,
-                     instantiation, level, .bindings = bind_variables(kernel, rule, wmes)};
-    for (uint32_t i = 0; i < rule->action_count; i++) {
-        const Action *action = &rule->actions[i];
-        firing.object_level = level;
-        if (action->id) {
-            make_preference(&firing, action, i);
+                     instantiation, level, .object_level = level, .bindings = bind_variables(kernel, rule, wmes)};
+    const Action *action = rule->actions;
+    for (uint32_t i = 0, count = rule->action_count; i < count; i++, action++) {
+        if (LIKELY(action->id)) {
+            make_preference(kernel, &firing, action, i);
         } else if (term_is_call(action->value)) {
+            firing.object_level = level;
             call_function(&firing, action->value, &(Datum){0});
         }
     }

@@ -86,19 +86,34 @@ static bool revive(Kernel *kernel, uint32_t token) {
     return index != 0;
 }
 
+/* Where a match belongs, found in one climb: see match_level and match_gives_o_support. */
+ALWAYS_INLINE uint32_t queue_for(Kernel *kernel, const Rule *rule, uint32_t token) {
+    const Token *tokens = kernel->rete.tokens.items;
+    const Wme *wmes = kernel->memory.wmes.items;
+    uint32_t level = TOP_LEVEL;
+    uint32_t level_of_operator = 0;
+    for (uint32_t at = token; at > ROOT_TOKEN; at = tokens[at].parent) {
+        const Wme *wme = &wmes[tokens[at].wme];
+        if (wme->state_level >= level) {
+            level = wme->state_level;
+            level_of_operator = wme->key == SYMBOL_OPERATOR ? level : level_of_operator;
+        }
+    }
+    bool applies = (level_of_operator == level || rule->heading.support == SUPPORT_O) &&
+                   match_gives_o_support(kernel, rule, match_wmes(kernel, rule, token), level);
+    raise_to(&kernel->highest_active, level);
+    return queue_number(level, applies ? WAVE_APPLICATION : WAVE_ELABORATION);
+}
+
 static void queue_match(Kernel *kernel, uint32_t token) {
     const RuleEntry *entry = entry_at(kernel, rule_of_match(kernel, token));
     const Rule *rule = entry->rule;
-    if ((rule->has_negation && kernel->revivable_count && revive(kernel, token)) || entry->ground) {
+    if ((kernel->revivable_count && rule->has_negation && revive(kernel, token)) || entry->ground) {
         return;
     }
-    const uint32_t *wmes = match_wmes(kernel, rule, token);
-    uint32_t level = match_level(&kernel->memory, wmes, rule->positive_count);
-    bool applies = match_gives_o_support(kernel, rule, wmes, level);
-    uint32_t queue = queue_number(level, applies ? WAVE_APPLICATION : WAVE_ELABORATION);
+    uint32_t queue = queue_for(kernel, rule, token);
     token_wait(&kernel->rete, token, LIST_NAME(LIST_QUEUE, queue),
                &kernel->rete.queues.items[queue]);
-    raise_to(&kernel->highest_active, level);
     kernel->stop_at_once |= entry->breakpoint;
 }
 

@@ -23,6 +23,9 @@ bool match_gives_o_support(const Kernel *kernel, const Rule *rule, const uint32_
     bool changes_something = false;
     for (uint32_t i = 0; i < rule->action_count; i++) {
         const Action *action = &rule->actions[i];
+        if (i > 0 && action->id == action[-1].id && action->attribute != SYMBOL_OPERATOR) {
+            continue;
+        }
         Symbol id = matched_value(memory, rule, wmes, action->id);
         bool proposes = action->attribute == SYMBOL_OPERATOR &&
                         action->preference == PREFERENCE_ACCEPTABLE && memory_is_state(memory, id);

@@ -413,7 +413,7 @@ void join_finish(Rete *rete) {
     }
 }
 
-static inline void offer_to_waiters(Rete *rete, uint32_t first, uint32_t wme) {
+NEVER_INLINE static void offer_to_waiters(Rete *rete, uint32_t first, uint32_t wme) {
     for (uint32_t token = first; token; token = token_at(rete, token)->next_waiter) {
         if (token_at(rete, token)->born != rete->clock) {
             offer(rete, token_at(rete, token)->node, token, wme);
@@ -421,7 +421,7 @@ static inline void offer_to_waiters(Rete *rete, uint32_t first, uint32_t wme) {
     }
 }
 
-static inline void block_waiters(Rete *rete, uint32_t first, uint32_t wme) {
+NEVER_INLINE static void block_waiters(Rete *rete, uint32_t first, uint32_t wme) {
     for (uint32_t token = first; token; token = token_at(rete, token)->next_waiter) {
         Token *waiter = token_at(rete, token);
         if (passes(rete, node_at(rete, waiter->node)->first_test, token, wme) &&
@@ -456,7 +456,7 @@ static void recount_blockers(Rete *rete, uint32_t token, Symbol id) {
     }
 }
 
-static inline void unblock_waiters(Rete *rete, uint32_t first, uint32_t wme, uint32_t born_before) {
+static void unblock_waiters(Rete *rete, uint32_t first, uint32_t wme, uint32_t born_before) {
     for (uint32_t token = first; token; token = token_at(rete, token)->next_waiter) {
         Token *waiter = token_at(rete, token);
         const Node *node = node_at(rete, waiter->node);
@@ -469,36 +469,58 @@ static inline void unblock_waiters(Rete *rete, uint32_t first, uint32_t wme, uin
     }
 }
 
-/* Blocking makes no tokens, so it comes first and needs no clock. */
-static void add_wme(Rete *rete, uint32_t wme) {
-    const Memory *memory = rete->memory;
-    uint32_t slot = wme_at(memory, wme)->slot;
-    Symbol id = wme_at(memory, wme)->fields[FIELD_ID];
-    assert(wme_at(memory, wme)->presence == WME_PRESENT && !wme_at(memory, wme)->matchable);
-    wme_at(memory, wme)->matchable = true;
-    rete->clock++;
-    block_waiters(rete, slot_at(memory, slot)->waiters[true], wme);
-    block_waiters(rete, wme_at(memory, wme)->waiters[true], wme);
-    const Identifier *object = identifier_at(memory, id);
-    if (UNLIKELY(object->waiters[false] | object->waiters[true] | rete->anywhere[false] |
-                 rete->anywhere[true]) &&
-        id) {
-        block_waiters(rete, object->waiters[true], wme);
-        block_waiters(rete, rete->anywhere[true], wme);
-        offer_to_waiters(rete, object->waiters[false], wme);
-        offer_to_waiters(rete, rete->anywhere[false], wme);
-    }
-    offer_to_waiters(rete, slot_at(memory, slot)->waiters[false], wme);
-    offer_to_waiters(rete, wme_at(memory, wme)->waiters[false], wme);
+static inline bool has_general_waiters(const Rete *rete, const Wme *wme, bool negated) {
+    return rete->has_general_nodes && wme->fields[FIELD_ID] &&
+           (identifier_at(rete->memory, wme->fields[FIELD_ID])->waiters[negated] ||
+            rete->anywhere[negated]);
 }
 
-static void unblock_wme(Rete *rete, uint32_t wme, uint32_t born_before) {
+/* Blocking makes no tokens, so it comes first and needs no clock. */
+NEVER_INLINE static void show_to_general_waiters(Rete *rete, uint32_t wme) {
+    const Memory *memory = rete->memory;
+    uint32_t slot = wme_at(memory, wme)->slot;
+    const Identifier *object = identifier_at(memory, wme_at(memory, wme)->fields[FIELD_ID]);
+    block_waiters(rete, slot_at(memory, slot)->waiters[true], wme);
+    block_waiters(rete, wme_at(memory, wme)->waiters[true], wme);
+    block_waiters(rete, object->waiters[true], wme);
+    block_waiters(rete, rete->anywhere[true], wme);
+    offer_to_waiters(rete, object->waiters[false], wme);
+    offer_to_waiters(rete, rete->anywhere[false], wme);
+}
+
+ALWAYS_INLINE void add_wme(Rete *rete, uint32_t index) {
+    const Memory *memory = rete->memory;
+    Wme *wme = wme_at(memory, index);
+    assert(wme->presence == WME_PRESENT && !wme->matchable);
+    const Slot *slot = slot_at(memory, wme->slot);
+    wme->matchable = true;
+    wme->arriving = false;
+    rete->clock++;
+    if (UNLIKELY(rete->has_general_nodes) &&
+        (has_general_waiters(rete, wme, false) || has_general_waiters(rete, wme, true))) {
+        show_to_general_waiters(rete, index);
+        wme = wme_at(memory, index);
+        slot = slot_at(memory, wme->slot);
+    } else if (slot->waiters[true] | wme->waiters[true]) {
+        block_waiters(rete, slot->waiters[true], index);
+        block_waiters(rete, wme->waiters[true], index);
+    }
+    if (slot->waiters[false]) {
+        offer_to_waiters(rete, slot->waiters[false], index);
+        wme = wme_at(memory, index);
+    }
+    if (wme->waiters[false]) {
+        offer_to_waiters(rete, wme->waiters[false], index);
+    }
+}
+
+NEVER_INLINE static void unblock_wme(Rete *rete, uint32_t wme, uint32_t born_before) {
     const Memory *memory = rete->memory;
     Symbol id = wme_at(memory, wme)->fields[FIELD_ID];
     unblock_waiters(rete, slot_at(memory, wme_at(memory, wme)->slot)->waiters[true], wme,
                     born_before);
     unblock_waiters(rete, wme_at(memory, wme)->waiters[true], wme, born_before);
-    if (UNLIKELY(identifier_at(memory, id)->waiters[true] | rete->anywhere[true]) && id) {
+    if (has_general_waiters(rete, wme_at(memory, wme), true)) {
         unblock_waiters(rete, identifier_at(memory, id)->waiters[true], wme, born_before);
         unblock_waiters(rete, rete->anywhere[true], wme, born_before);
     }
@@ -518,18 +540,27 @@ void rete_update(Rete *rete, const IndexList *removed, const IndexList *added) {
         wind_clock_back(rete);
     }
     uint32_t started = ++rete->clock;
-    for (size_t i = 0; i < removed->count; i++) {
-        const Wme *wme = wme_at(rete->memory, removed->items[i]);
+    const Memory *memory = rete->memory;
+    uint32_t blocked = rete->has_general_nodes; /* nonzero if anything may have been */
+    for (size_t i = 0, count = removed->count; i < count; i++) {
+        const Wme *wme = wme_at(memory, removed->items[i]);
         assert(!wme->matchable);
         while (wme->first_token) {
             token_remove(rete, wme->first_token, GONE_FOR_GOOD);
         }
+        blocked |= wme->waiters[true] | slot_at(memory, wme->slot)->waiters[true];
     }
-    for (size_t i = 0; i < added->count; i++) {
+    for (size_t i = 0, count = added->count; i < count; i++) {
         add_wme(rete, added->items[i]);
     }
-    for (size_t i = 0; i < removed->count; i++) {
-        unblock_wme(rete, removed->items[i], started);
+    for (size_t i = 0, count = blocked ? removed->count : 0; i < count; i++) {
+        const Wme *wme = wme_at(memory, removed->items[i]);
+        if (wme->waiters[true] | slot_at(memory, wme->slot)->waiters[true] ||
+            has_general_waiters(rete, wme, true)) {
+            unblock_wme(rete, removed->items[i], started);
+        }
     }
-    join_finish(rete);
+    if (rete->unblocked.count) {
+        join_finish(rete);
+    }
 }

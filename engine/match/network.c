@@ -29,6 +29,7 @@ uint32_t network_new_node(Rete *rete, uint32_t parent, Node node) {
     uint32_t index = POOL_TAKE(rete->nodes);
     Branch *branch = branch_at(rete, parent);
     node.parent = parent;
+    rete->has_general_nodes |= node.kind == NODE_OBJECT || node.kind == NODE_ANYWHERE;
     node.next = branch->first_successor;
     node_at(rete, node.next)->previous = index;
     *node_at(rete, index) = node;

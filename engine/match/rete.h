@@ -106,6 +106,7 @@ typedef struct {
     POOL(NodeTest) tests;
     Buckets branch_buckets;
     uint32_t keyed_branches;
+    bool has_general_nodes; /* it has ever had a NODE_OBJECT or a NODE_ANYWHERE */
 
     POOL(Token) tokens;
     Waiters anywhere;

@@ -9,6 +9,7 @@ void memory_clear(Memory *memory) {
     POOL_EMPTY(memory->wmes);
     buckets_clear(&memory->slot_buckets, 0);
     buckets_clear(&memory->wme_buckets, 0);
+    buckets_free(&memory->constant_buckets);
     memset(memory->last_number, 0, sizeof memory->last_number);
     memory->last_timetag = 0;
     memory->touched.count = 0;
@@ -27,6 +28,7 @@ void memory_free(Memory *memory) {
     POOL_FREE(memory->wmes);
     buckets_free(&memory->slot_buckets);
     buckets_free(&memory->wme_buckets);
+    buckets_free(&memory->constant_buckets);
     ARRAY_FREE(memory->touched);
     ARRAY_FREE(memory->changed);
     ARRAY_FREE(memory->cut_off);
@@ -42,6 +44,7 @@ void memory_unshare(Memory *memory) {
     POOL_UNSHARE(memory->wmes);
     buckets_unshare(&memory->slot_buckets);
     buckets_unshare(&memory->wme_buckets);
+    memory->constant_buckets = (Buckets){0};
     ARRAY_UNSHARE(memory->touched);
     memory->changed = memory->cut_off = memory->unlinked = memory->suspects = memory->stack =
         (IndexList){0};
@@ -61,53 +64,72 @@ Symbol memory_new_identifier(Memory *memory, char letter, uint32_t level) {
     return IDENTIFIER_SYMBOL(index);
 }
 
-static void chain_slot(Memory *memory, uint32_t index) {
-    Slot *slot = slot_at(memory, index);
-    uint32_t *head = buckets_head(&memory->slot_buckets, hash_words(slot->id, slot->key, 0));
-    slot->next_in_bucket = *head;
-    *head = index;
-}
-
-static void chain_wme(Memory *memory, uint32_t index) {
-    Wme *wme = wme_at(memory, index);
-    uint32_t *head = buckets_head(&memory->wme_buckets, hash_words(wme->fields[FIELD_ID], wme->key,
-                                                                   wme->fields[FIELD_VALUE]));
-    wme->next_in_bucket = *head;
-    *head = index;
-}
-
 void memory_rehash_slots(Memory *memory) {
     buckets_clear(&memory->slot_buckets, memory->slots.use.live);
-    for (uint32_t i = 1; i < memory->slots.use.end; i++) {
-        if (slot_at(memory, i)->key) {
-            chain_slot(memory, i);
+    for (uint32_t i = 1, end = memory->slots.use.end; i < end; i++) {
+        Slot *slot = slot_at(memory, i);
+        if (slot->key) {
+            uint32_t *head = slot_bucket(memory, slot->id, slot->key);
+            slot->next_in_bucket = *head;
+            *head = i;
         }
     }
+}
+
+static uint32_t *constant_bucket(const Memory *memory, Symbol key, Symbol constant) {
+    return buckets_head(&memory->constant_buckets, hash_words(constant, key, 0));
+}
+
+static void chain_by_constant(Memory *memory, uint32_t index) {
+    Wme *wme = wme_at(memory, index);
+    if (wme->key && !symbol_is_identifier(wme->fields[FIELD_VALUE])) {
+        uint32_t *head = constant_bucket(memory, wme->key, wme->fields[FIELD_VALUE]);
+        wme->next_link = *head;
+        *head = index;
+    }
+}
+
+static void index_constants(Memory *memory) {
+    buckets_clear(&memory->constant_buckets, memory->wmes.use.live);
+    for (uint32_t i = 1; i < memory->wmes.use.end; i++) {
+        chain_by_constant(memory, i);
+    }
+}
+
+uint32_t memory_first_with_constant(Memory *memory, Symbol key, Symbol constant) {
+    if (!memory->constant_buckets.heads) {
+        index_constants(memory);
+    }
+    return *constant_bucket(memory, key, constant);
 }
 
 void memory_rehash_wmes(Memory *memory) {
     buckets_clear(&memory->wme_buckets, memory->wmes.use.live);
-    for (uint32_t i = 1; i < memory->wmes.use.end; i++) {
-        if (wme_at(memory, i)->key) {
-            chain_wme(memory, i);
+    for (uint32_t i = 1, end = memory->wmes.use.end; i < end; i++) {
+        Wme *wme = wme_at(memory, i);
+        if (wme->key) {
+            uint32_t *head =
+                wme_bucket(memory, wme->fields[FIELD_ID], wme->key, wme->fields[FIELD_VALUE]);
+            wme->next_in_bucket = *head;
+            *head = i;
         }
     }
+    buckets_free(&memory->constant_buckets);
 }
 
-uint32_t memory_new_slot(Memory *memory, Symbol id, Symbol key) {
+uint32_t memory_new_slot(Memory *memory, uint32_t *head, Symbol id, Symbol key) {
     assert(key && (!id || identifier_at(memory, id)->letter));
     uint32_t index = POOL_TAKE(memory->slots);
     Identifier *owner = identifier_at(memory, id);
-    *slot_at(memory, index) = (Slot){.id = id, .key = key, .next_of_identifier = owner->first_slot};
-    owner->first_slot = index;
-    chain_slot(memory, index);
+    *slot_at(memory, index) = (Slot){*head, id, key, .next_of_identifier = owner->first_slot};
+    *head = owner->first_slot = index;
     if (UNLIKELY(buckets_crowded(&memory->slot_buckets, memory->slots.use.live))) {
         memory_rehash_slots(memory);
     }
     return index;
 }
 
-uint32_t memory_new_wme(Memory *memory, Symbol id, Symbol key, Symbol value) {
+uint32_t memory_new_wme(Memory *memory, uint32_t *head, Symbol id, Symbol key, Symbol value) {
     static const Wme blank = {.presence = WME_ABSENT};
     assert(key && value && !symbol_is_variable(key) && !symbol_is_variable(value));
     assert(!id || identifier_at(memory, id)->letter);
@@ -118,9 +140,12 @@ uint32_t memory_new_wme(Memory *memory, Symbol id, Symbol key, Symbol value) {
     wme->fields[FIELD_ATTRIBUTE] = key == SYMBOL_PROPOSED ? SYMBOL_OPERATOR : key;
     wme->fields[FIELD_VALUE] = value;
     wme->key = key;
-    chain_wme(memory, index);
+    wme->next_in_bucket = *head;
+    *head = index;
     if (UNLIKELY(buckets_crowded(&memory->wme_buckets, memory->wmes.use.live))) {
         memory_rehash_wmes(memory);
+    } else if (UNLIKELY(memory->constant_buckets.heads != NULL)) {
+        chain_by_constant(memory, index);
     }
     return index;
 }

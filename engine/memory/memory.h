@@ -57,7 +57,8 @@ typedef struct {
     Symbol key;                        /* NO_SYMBOL in a free record */
     uint32_t slot;                     /* 0 until it is first needed */
     uint32_t next, previous;           /* in the slot */
-    uint32_t next_link, previous_link; /* among the elements with this value */
+    uint32_t next_link, previous_link; /* among the elements with this identifier as their value;
+                                          see also memory_first_with_constant */
     uint32_t first_support;            /* acceptable and require preferences */
     uint32_t first_other;              /* all other preferences */
     uint32_t first_token;              /* of the partial matches that end in it */
@@ -83,6 +84,7 @@ typedef struct {
     POOL(Slot) slots;
     POOL(Wme) wmes;
     Buckets slot_buckets, wme_buckets;
+    Buckets constant_buckets; /* no heads until they are needed */
     uint64_t last_number[LETTERS], last_timetag;
     IndexList touched;
     IndexList changed;                   /* filled by memory_settle, emptied by its caller */
@@ -132,12 +134,21 @@ static inline double memory_real(const Memory *memory, Symbol number) {
 /* `level` stands until the object is first linked. */
 Symbol memory_new_identifier(Memory *memory, char letter, uint32_t level);
 
-uint32_t memory_new_slot(Memory *memory, Symbol id, Symbol key);
-uint32_t memory_new_wme(Memory *memory, Symbol id, Symbol key, Symbol value);
+/* `head` is that of the chain in which the record was not found. */
+uint32_t memory_new_slot(Memory *memory, uint32_t *head, Symbol id, Symbol key);
+uint32_t memory_new_wme(Memory *memory, uint32_t *head, Symbol id, Symbol key, Symbol value);
+
+static inline uint32_t *slot_bucket(const Memory *memory, Symbol id, Symbol key) {
+    return buckets_head(&memory->slot_buckets, hash_words(id, key, 0));
+}
+
+static inline uint32_t *wme_bucket(const Memory *memory, Symbol id, Symbol key, Symbol value) {
+    return buckets_head(&memory->wme_buckets, hash_words(id, key, value));
+}
 
 /* Returns 0 if there is no record. */
 static inline uint32_t memory_find_slot(const Memory *memory, Symbol id, Symbol key) {
-    uint32_t slot = *buckets_head(&memory->slot_buckets, hash_words(id, key, 0));
+    uint32_t slot = *slot_bucket(memory, id, key);
     while (slot && (slot_at(memory, slot)->id != id || slot_at(memory, slot)->key != key)) {
         slot = slot_at(memory, slot)->next_in_bucket;
     }
@@ -145,7 +156,7 @@ static inline uint32_t memory_find_slot(const Memory *memory, Symbol id, Symbol 
 }
 
 static inline uint32_t memory_find_wme(const Memory *memory, Symbol id, Symbol key, Symbol value) {
-    uint32_t index = *buckets_head(&memory->wme_buckets, hash_words(id, key, value));
+    uint32_t index = *wme_bucket(memory, id, key, value);
     while (index) {
         const Wme *wme = wme_at(memory, index);
         if (wme->fields[FIELD_VALUE] == value && wme->fields[FIELD_ID] == id && wme->key == key) {
@@ -157,15 +168,19 @@ static inline uint32_t memory_find_wme(const Memory *memory, Symbol id, Symbol k
 }
 
 /* These make the record if there is none. */
-static inline uint32_t memory_slot(Memory *memory, Symbol id, Symbol key) {
+ALWAYS_INLINE uint32_t memory_slot(Memory *memory, Symbol id, Symbol key) {
     uint32_t slot = memory_find_slot(memory, id, key);
-    return slot ? slot : memory_new_slot(memory, id, key);
+    return slot ? slot : memory_new_slot(memory, slot_bucket(memory, id, key), id, key);
 }
 
-static inline uint32_t memory_wme(Memory *memory, Symbol id, Symbol key, Symbol value) {
+ALWAYS_INLINE uint32_t memory_wme(Memory *memory, Symbol id, Symbol key, Symbol value) {
     uint32_t wme = memory_find_wme(memory, id, key, value);
-    return wme ? wme : memory_new_wme(memory, id, key, value);
+    return wme ? wme : memory_new_wme(memory, wme_bucket(memory, id, key, value), id, key, value);
 }
+
+/* The first of a chain, through `next_link`, that holds every record with this key and constant,
+ * among others. The index is made at the first call, and kept up until the next sweep. */
+uint32_t memory_first_with_constant(Memory *memory, Symbol key, Symbol constant);
 
 /* The newest element present in a slot, or 0; the others follow through `next`. */
 static inline uint32_t memory_first_in_slot(const Memory *memory, Symbol id, Symbol key) {

@@ -8,13 +8,7 @@ static Identifier *source_of(const Memory *memory, uint32_t link) {
 }
 
 /* Makes the link its value's anchor if that is an improvement. Its source must be anchored. */
-static bool try_anchor(Memory *memory, uint32_t link) {
-    Symbol value = wme_at(memory, link)->fields[FIELD_VALUE];
-    if (!symbol_is_identifier(value)) {
-        return false;
-    }
-    Identifier *target = identifier_at(memory, value);
-    uint32_t level = source_of(memory, link)->level;
+static inline bool try_anchor(Identifier *target, uint32_t link, uint32_t level) {
     if (target->is_state || (target->anchor && target->level <= level)) {
         return false;
     }
@@ -23,16 +17,14 @@ static bool try_anchor(Memory *memory, uint32_t link) {
     return true;
 }
 
-/* Promotes, or first connects, all that can be reached through the link. */
-static void spread(Memory *memory, uint32_t link) {
-    if (!try_anchor(memory, link)) {
-        return;
-    }
-    Symbol id = wme_at(memory, link)->fields[FIELD_VALUE];
+/* Promotes, or first connects, all that can be reached from an object that has a new anchor. */
+NEVER_INLINE static void spread_from(Memory *memory, Symbol id) {
+    uint32_t level = identifier_at(memory, id)->level;
     for (;;) {
         FOR_EACH_WME (wme, memory, id, WME_HIDDEN) {
-            if (try_anchor(memory, wme)) {
-                ARRAY_PUSH(memory->stack, wme_at(memory, wme)->fields[FIELD_VALUE]);
+            Symbol value = wme_at(memory, wme)->fields[FIELD_VALUE];
+            if (symbol_is_identifier(value) && try_anchor(identifier_at(memory, value), wme, level)) {
+                ARRAY_PUSH(memory->stack, value);
             }
         }
         if (memory->stack.count == 0) {
@@ -44,20 +36,14 @@ static void spread(Memory *memory, uint32_t link) {
 
 void reachability_add_link(Memory *memory, uint32_t wme_index) {
     Wme *wme = wme_at(memory, wme_index);
-    Symbol id = wme->fields[FIELD_ID];
-    bool anchored = identifier_at(memory, id)->anchor != 0;
-    if (!anchored && id != NO_SYMBOL) {
-        ARRAY_PUSH(memory->suspects, id);
-    }
-    if (symbol_is_identifier(wme->fields[FIELD_VALUE])) {
-        Identifier *target = identifier_at(memory, wme->fields[FIELD_VALUE]);
-        wme->previous_link = 0;
-        wme->next_link = target->first_link;
-        wme_at(memory, wme->next_link)->previous_link = wme_index;
-        target->first_link = wme_index;
-        if (anchored) {
-            spread(memory, wme_index);
-        }
+    Identifier *target = identifier_at(memory, wme->fields[FIELD_VALUE]);
+    const Identifier *source = identifier_at(memory, wme->fields[FIELD_ID]);
+    wme->previous_link = 0;
+    wme->next_link = target->first_link;
+    wme_at(memory, wme->next_link)->previous_link = wme_index;
+    target->first_link = wme_index;
+    if (source->anchor && try_anchor(target, wme_index, source->level) && target->first_slot) {
+        spread_from(memory, wme->fields[FIELD_VALUE]);
     }
 }
 
@@ -128,10 +114,11 @@ void reachability_repair(Memory *memory) {
     memory->suspects.count = 0;
     detach_dependants(memory, first);
     for (size_t i = first; i < memory->cut_off.count; i++) {
-        uint32_t link = identifier_at(memory, memory->cut_off.items[i])->first_link;
-        for (; link; link = wme_at(memory, link)->next_link) {
-            if (source_of(memory, link)->anchor) {
-                spread(memory, link);
+        Identifier *orphan = identifier_at(memory, memory->cut_off.items[i]);
+        for (uint32_t link = orphan->first_link; link; link = wme_at(memory, link)->next_link) {
+            const Identifier *source = source_of(memory, link);
+            if (source->anchor && try_anchor(orphan, link, source->level)) {
+                spread_from(memory, memory->cut_off.items[i]);
             }
         }
     }

@@ -9,7 +9,8 @@
 
 #include "engine/memory/memory.h"
 
-/* In each round, all additions come first, then all removals, then the repair. */
+/* For elements whose values are identifiers. In each round, all additions come first, then all
+ * removals, then the repair. */
 void reachability_add_link(Memory *memory, uint32_t wme);
 void reachability_remove_link(Memory *memory, uint32_t wme);
 

@@ -59,7 +59,7 @@ typedef struct {
 /* Where a variable gets its value: a field of the element that the nth positive condition matched.
  */
 typedef struct {
-    uint32_t position : 30, field : 2;
+    uint16_t position, field;
 } Binding;
 
 /* All about a rule that does not affect what it matches and makes. */
