@@ -2,6 +2,7 @@
 #include "engine/agent/internal.h"
 
 #include "engine/decide/decision.h"
+#include "engine/decide/goal_stack.h"
 
 static bool take_input(Agent *agent) {
     CALL_HOOK(&agent->kernel, HOOK_INPUT, 0);
@@ -90,6 +91,12 @@ static RunOutcome run(Agent *agent, RunUnit unit, uint64_t count) {
     return RUN_COUNT_REACHED;
 }
 
+static bool needs_module_links(const Kernel *kernel) {
+    const Settings *settings = &kernel->settings;
+    return settings->semantic.on || settings->reward.on || settings->activation.on ||
+           kernel->events & (EVENT_BIT(EVENT_WME_ADDED) | EVENT_BIT(EVENT_WME_REMOVED));
+}
+
 RunOutcome agent_run(Agent *agent, RunUnit unit, uint64_t count, Error *error) {
     Kernel *kernel = &agent->kernel;
     if (!agent_check_idle(agent, "start a run", error)) {
@@ -100,6 +107,9 @@ RunOutcome agent_run(Agent *agent, RunUnit unit, uint64_t count, Error *error) {
     }
     Error ignored;
     agent_gather_events(agent);
+    if (needs_module_links(kernel)) {
+        module_links_show(kernel);
+    }
     mechanisms_gather_hooks(kernel);
     agent->running = true;
     kernel->failure = error ? error : &ignored;

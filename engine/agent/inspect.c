@@ -2,6 +2,7 @@
 
 #include "engine/agent/internal.h"
 #include "engine/decide/decision.h"
+#include "engine/decide/goal_stack.h"
 #include "engine/decide/match_set.h"
 #include "engine/decide/support.h"
 #include "engine/match/network.h"
@@ -15,6 +16,10 @@ static int by_timetag(const void *a, const void *b) {
     uint64_t first = ((const Dated *)a)->timetag;
     uint64_t second = ((const Dated *)b)->timetag;
     return (first > second) - (first < second);
+}
+
+void agent_show_module_links(Agent *agent) {
+    module_links_show(&agent->kernel);
 }
 
 WmeList agent_all_wmes(const Agent *agent) {

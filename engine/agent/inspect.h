@@ -8,6 +8,10 @@
 
 typedef ARRAY(WmeId) WmeList;
 
+/* Call it before looking at substates' ^reward-link, ^epmem or ^smem, which until then may not have
+ * been made. */
+void agent_show_module_links(Agent *agent);
+
 /* All of working memory, oldest first. */
 WmeList agent_all_wmes(const Agent *agent);
 

@@ -3,6 +3,7 @@
 #include "engine/agent/internal.h"
 #include "engine/agent/io.h"
 #include "engine/decide/firing.h"
+#include "engine/decide/goal_stack.h"
 #include "engine/decide/match_set.h"
 #include "engine/decide/production_memory.h"
 #include "engine/rules/decompile.h"
@@ -26,6 +27,9 @@ AddOutcome agent_add_production(Agent *agent, const Production *production, Erro
     Rule *rule = rule_compile(production, &context, error);
     if (!rule) {
         return ADD_FAILED;
+    }
+    if (rule_may_see_module_links(rule)) {
+        module_links_show(kernel);
     }
     RuleId namesake = productions_find(kernel, production->name);
     agent_excise(agent, namesake);

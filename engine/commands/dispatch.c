@@ -163,6 +163,18 @@ static size_t resolve(Request *request, const Word *words, size_t count) {
     return request->verb ? 2 : 0;
 }
 
+/* It errs on the side of yes, which only costs time. */
+static bool may_look_at_memory(const Verb *verb) {
+    static const char *const blind[] = {"run", "stats", "soar init", "echo",
+                                        "output command-to-file"};
+    for (size_t i = 0; i < COUNT_OF(blind); i++) {
+        if (strcmp(verb->name, blind[i]) == 0) {
+            return false;
+        }
+    }
+    return verb->effect != EFFECT_DEFINES;
+}
+
 static bool carry_out(Request *request) {
     Interpreter *interpreter = request->interpreter;
     Effect effect = request->verb->effect;
@@ -181,6 +193,9 @@ static bool carry_out(Request *request) {
     if (interpreter->nesting >= MAX_COMMAND_NESTING) {
         return request_fail(request, NULL, "commands are nested deeper than the limit of %d",
                             MAX_COMMAND_NESTING);
+    }
+    if (may_look_at_memory(request->verb)) {
+        agent_show_module_links(request->agent);
     }
     interpreter->nesting++;
     bool done = request->verb->run(request);

@@ -141,12 +141,11 @@ ALWAYS_INLINE void make_preference(Kernel *kernel, Firing *firing, const Action 
         firing->has_results = true;
     }
     uint32_t wme = memory_wme(memory, id, key, value);
-    firing->last_preference =
-        preference_new(kernel, firing->instantiation, firing->last_preference,
-                       (Preference){.wme = wme,
-                                    .referent = referent,
-                                    .action = number,
-                                    .kind = (uint8_t)action->preference});
+    firing->last_preference = preference_new(kernel, firing->instantiation, firing->last_preference,
+                                             (Preference){.wme = wme,
+                                                          .referent = referent,
+                                                          .action = number,
+                                                          .kind = (uint8_t)action->preference});
 }
 
 static Symbol *bind_variables(Kernel *kernel, const Rule *rule, const uint32_t *wmes) {
@@ -198,8 +197,13 @@ uint32_t fire(Kernel *kernel, uint32_t token, uint32_t level, WaveKind kind) {
     NOTIFY(kernel, EVENT_FIRING, .rule = id, .state = goal_at(kernel, level)->state, .depth = level,
            .instantiation = instantiation, .wmes = wmes, .wme_count = rule->positive_count);
 
-    Firing firing = {kernel,        id,    rule,
-                     instantiation, level, .object_level = level, .bindings = bind_variables(kernel, rule, wmes)};
+    Firing firing = {kernel,
+                     id,
+                     rule,
+                     instantiation,
+                     level,
+                     .object_level = level,
+                     .bindings = bind_variables(kernel, rule, wmes)};
     const Action *action = rule->actions;
     for (uint32_t i = 0, count = rule->action_count; i < count; i++, action++) {
         if (LIKELY(action->id)) {

@@ -74,6 +74,9 @@ void function_tape(const Firing *firing, const Datum *arguments, Datum *result);
 /* Whether the function's value is a structure that it builds, rather than a thing it computes. */
 bool function_builds_structure(uint32_t number);
 
+/* Whether it may look at all of an object's elements, or run a command. */
+bool function_reads_objects(uint32_t number);
+
 /* The number of link-stm-to-ltm. */
 uint32_t function_that_links(void);
 

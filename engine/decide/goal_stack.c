@@ -4,23 +4,10 @@
 #include "engine/decide/match_set.h"
 #include "engine/decide/preference.h"
 
-static Symbol add_object(Kernel *kernel, Symbol id, Symbol attribute, char letter) {
+Symbol architecture_add_object(Kernel *kernel, Symbol id, Symbol attribute, char letter) {
     Symbol object = memory_new_identifier(&kernel->memory, letter, level_of(kernel, id));
     architecture_add(kernel, id, attribute, object);
     return object;
-}
-
-/* Nothing stands behind ^epmem, but rules with variable attributes see it in Soar. */
-static void add_module_links(Kernel *kernel, Symbol state) {
-    Goal *goal = &ARRAY_LAST(kernel->goals);
-    goal->reward_link = add_object(kernel, state, SYMBOL_REWARD_LINK, 'R');
-    Symbol episodic = add_object(kernel, state, SYMBOL_EPMEM, 'E');
-    add_object(kernel, episodic, SYMBOL_COMMAND, 'C');
-    add_object(kernel, episodic, SYMBOL_RESULT, 'R');
-    architecture_add(kernel, episodic, SYMBOL_PRESENT_ID, SMALL_INTEGER_SYMBOL(1));
-    Symbol semantic = add_object(kernel, state, SYMBOL_SMEM, 'L');
-    goal->smem_command = add_object(kernel, semantic, SYMBOL_COMMAND, 'C');
-    goal->smem_result = add_object(kernel, semantic, SYMBOL_RESULT, 'R');
 }
 
 Symbol goal_stack_push(Kernel *kernel, Impasse impasse) {
@@ -36,15 +23,16 @@ Symbol goal_stack_push(Kernel *kernel, Impasse impasse) {
     identifier_at(&kernel->memory, state)->anchor = anchor;
     architecture_add(kernel, state, SYMBOL_TYPE, SYMBOL_STATE);
     architecture_add(kernel, state, SYMBOL_SUPERSTATE, superstate);
-    add_module_links(kernel, state);
+    module_links_add(kernel, level);
     return state;
 }
 
 void goal_stack_start(Kernel *kernel) {
     ARRAY_PUSH(kernel->goals, (Goal){0});
-    Symbol io = add_object(kernel, goal_stack_push(kernel, IMPASSE_NONE), SYMBOL_IO, 'I');
-    kernel->input_link = add_object(kernel, io, SYMBOL_INPUT_LINK, 'I');
-    kernel->output_link = add_object(kernel, io, SYMBOL_OUTPUT_LINK, 'I');
+    Symbol io =
+        architecture_add_object(kernel, goal_stack_push(kernel, IMPASSE_NONE), SYMBOL_IO, 'I');
+    kernel->input_link = architecture_add_object(kernel, io, SYMBOL_INPUT_LINK, 'I');
+    kernel->output_link = architecture_add_object(kernel, io, SYMBOL_OUTPUT_LINK, 'I');
 }
 
 void goal_deselect(Kernel *kernel, uint32_t level) {
@@ -83,6 +71,7 @@ static void pop(Kernel *kernel, const char *why) {
     }
     match_set_retract(kernel, level);
     object_empty(kernel, state);
+    module_links_remove(kernel, level);
     Identifier *identifier = identifier_at(&kernel->memory, state);
     identifier->is_state = false;
     memory_release(&kernel->memory, identifier->anchor);

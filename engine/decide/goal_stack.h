@@ -28,6 +28,17 @@ static inline uint32_t architecture_add(Kernel *kernel, Symbol id, Symbol attrib
     return memory_hold(&kernel->memory, id, attribute, value, HELD_BY_ARCHITECTURE);
 }
 
+/* Makes (id ^attribute NEW), and returns the new object. */
+Symbol architecture_add_object(Kernel *kernel, Symbol id, Symbol attribute, char letter);
+
+/* A new or departing state's ^reward-link, ^epmem and ^smem; see module_links.c. */
+void module_links_add(Kernel *kernel, uint32_t level);
+void module_links_remove(Kernel *kernel, uint32_t level);
+
+/* From now on, every state really has them. Call it between waves. */
+void module_links_show(Kernel *kernel);
+bool rule_may_see_module_links(const Rule *rule);
+
 /* Takes away all that keeps an element, or all of an object's elements, in working memory. */
 void wme_remove(Kernel *kernel, uint32_t wme);
 void object_empty(Kernel *kernel, Symbol id);

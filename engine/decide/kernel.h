@@ -10,7 +10,7 @@
 #include "engine/match/rete.h"
 #include "engine/memory/sweep.h"
 
-enum { TOP_LEVEL = 1 };
+enum { TOP_LEVEL = 1, MODULE_LINK_LETTERS = 4 };
 
 /* What reward has made of a tuned rule's numeric preference: the sum of two parts. With no updates,
  * the written constant stands. */
@@ -87,10 +87,11 @@ typedef enum { WAVE_NONE, WAVE_ELABORATION, WAVE_APPLICATION } WaveKind;
 
 typedef struct {
     Symbol state, reward_link, smem_command, smem_result;
-    Impasse impasse;           /* the one that made it */
-    uint32_t selected;         /* the element (state ^operator o), or 0 */
-    Premise proposal;          /* of the selected operator */
-    uint32_t selection;        /* see Instantiation */
+    uint64_t numbers_before_links[MODULE_LINK_LETTERS]; /* while those are only promised */
+    Impasse impasse;                                    /* the one that made it */
+    uint32_t selected;                                  /* the element (state ^operator o), or 0 */
+    Premise proposal;                                   /* of the selected operator */
+    uint32_t selection;                                 /* see Instantiation */
     uint32_t first_preference; /* of those made by rules that matched here; not kept at the top */
     uint32_t first_retraction;
     WaveKind interrupted_wave; /* what it was doing when a higher state became active */
@@ -129,6 +130,7 @@ struct Kernel {
     /* No state above these levels has anything to fire or retract; is undecided; is unchecked. */
     uint32_t highest_active, highest_undecided, highest_unchecked;
     Symbol input_link, output_link;
+    bool shows_module_links;
 
     Settings settings;
     Counters counters;

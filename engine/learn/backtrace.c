@@ -15,11 +15,8 @@
 
 #include "engine/decide/instantiation.h"
 
-static void visit(Episode *episode, uint32_t index) {
-    Instantiation *instantiation = instantiation_at(episode->kernel, index);
-    if (index_map_get(&episode->step_numbers, index)) {
-        return;
-    }
+static void add_step(Episode *episode, uint32_t index) {
+    const Instantiation *instantiation = instantiation_at(episode->kernel, index);
     const Rule *rule = entry_at(episode->kernel, instantiation->rule)->rule;
     Identity first = (Identity)episode->identities.count;
     ARRAY_PUSH(episode->steps, (TracedStep){index, rule, first});
@@ -33,6 +30,12 @@ static void visit(Episode *episode, uint32_t index) {
             episode->identities.items[episode->identities.count++] =
                 (IdentityNode){first + i, NO_SYMBOL};
         }
+    }
+}
+
+static inline void visit(Episode *episode, uint32_t instantiation) {
+    if (!index_map_get(&episode->step_numbers, instantiation)) {
+        add_step(episode, instantiation);
     }
 }
 
@@ -113,9 +116,6 @@ static void add_ground(Episode *episode, const SingletonList *singletons,
                        const Identity *identities, Premise premise) {
     const Wme *wme = wme_at(&episode->kernel->memory, premise.wme);
     uint32_t previous = index_map_get(&episode->last_grounds, premise.wme);
-    if (previous && !episode->generalises) {
-        return;
-    }
     if (previous && is_singleton(episode->kernel, singletons, wme)) {
         identity_join(episode, identities[FIELD_VALUE],
                       episode->grounds.items[previous - 1].identities[FIELD_VALUE]);
@@ -166,14 +166,45 @@ static void trace_condition(Episode *episode, const SingletonList *singletons,
         add_ground(episode, singletons, identities, premise);
     } else if (instantiation_at(kernel, premise.source)->level == episode->level) {
         visit(episode, premise.source);
-        if (episode->generalises) {
-            join_with_maker(episode, identities, premise);
-        }
+        join_with_maker(episode, identities, premise);
     } else {
         trace_architectural(episode, step, identities, premise.wme);
     }
-    if (episode->generalises) {
-        trace_tests(episode, step, condition);
+    trace_tests(episode, step, condition);
+}
+
+/* When nothing is generalised, the elements matter and the conditions do not. */
+static void trace_premises(Episode *episode, const Premise *premises, uint32_t count) {
+    const Kernel *kernel = episode->kernel;
+    for (const Premise *premise = premises; premise < premises + count; premise++) {
+        const Wme *wme = wme_at(&kernel->memory, premise->wme);
+        if (level_of(kernel, wme->fields[FIELD_ID]) < episode->level) {
+            if (!index_map_get(&episode->last_grounds, premise->wme)) {
+                ARRAY_PUSH(episode->grounds, (Ground){.premise = *premise});
+                index_map_set(&episode->last_grounds, premise->wme,
+                              (uint32_t)episode->grounds.count);
+            }
+        } else if (instantiation_at(kernel, premise->source)->level == episode->level) {
+            visit(episode, premise->source);
+        } else {
+            episode->tested_quiescence |= wme->key == SYMBOL_QUIESCENCE && wme->state_level;
+        }
+    }
+}
+
+static void trace_conditions(Episode *episode, const SingletonList *singletons, TracedStep step) {
+    const Premise *history = history_of(episode->kernel, step.instantiation);
+    uint32_t length = instantiation_at(episode->kernel, step.instantiation)->history_length;
+    explain_step(episode, &step);
+    const Condition *conditions = step.rule->conditions;
+    for (uint32_t i = 0; i < step.rule->condition_count; i = condition_after(conditions, i)) {
+        if (conditions[i].kind == CONDITION_POSITIVE) {
+            trace_condition(episode, singletons, &step, &conditions[i], *history++);
+        }
+    }
+    /* What deep-copy read counts as tested. */
+    for (uint32_t i = step.rule->positive_count; i < length; i++) {
+        trace_condition(episode, singletons, &step, &(Condition){0}, *history++);
     }
 }
 
@@ -186,16 +217,10 @@ static void trace_step(Episode *episode, const SingletonList *singletons, Traced
         }
         return;
     }
-    explain_step(episode, &step);
-    const Condition *conditions = step.rule->conditions;
-    for (uint32_t i = 0; i < step.rule->condition_count; i = condition_after(conditions, i)) {
-        if (conditions[i].kind == CONDITION_POSITIVE) {
-            trace_condition(episode, singletons, &step, &conditions[i], *history++);
-        }
-    }
-    /* What deep-copy read counts as tested. */
-    for (uint32_t i = step.rule->positive_count; i < instantiation->history_length; i++) {
-        trace_condition(episode, singletons, &step, &(Condition){0}, *history++);
+    if (episode->generalises) {
+        trace_conditions(episode, singletons, step);
+    } else {
+        trace_premises(episode, history, instantiation->history_length);
     }
     if (instantiation->selection) {
         visit(episode, instantiation->selection);

@@ -14,7 +14,25 @@ static bool repeats_earlier(Episode *episode, const Ground *ground) {
     return false;
 }
 
+/* Each ground is then another element, and each symbol its own term. */
+static void copy_grounds(Episode *episode) {
+    for (size_t i = 0; i < episode->grounds.count; i++) {
+        Premise premise = episode->grounds.items[i].premise;
+        const Symbol *fields = wme_at(&episode->kernel->memory, premise.wme)->fields;
+        for (int field = 0; field < FIELD_COUNT; field++) {
+            if (symbol_is_identifier(fields[field]) && !object_term(episode, fields[field])) {
+                set_object_term(episode, fields[field], fields[field]);
+            }
+        }
+        draft_add_ground(episode, fields, premise);
+    }
+}
+
 void conditions_from_grounds(Episode *episode) {
+    if (!episode->generalises) {
+        copy_grounds(episode);
+        return;
+    }
     for (size_t i = 0; i < episode->grounds.count; i++) {
         Ground *ground = &episode->grounds.items[i];
         const Symbol *fields = wme_at(&episode->kernel->memory, ground->premise.wme)->fields;

@@ -34,7 +34,7 @@ Term variablise_binding(Episode *episode, Identity identity, Symbol value, Symbo
         term = root->variable =
             root->variable ? root->variable
                            : new_variable(episode, letter_for(memory, value, attribute), value);
-    } else if (is_identifier && episode->generalises) {
+    } else if (is_identifier) {
         /* No rule can name an identifier, so one that must stay the same is shared instead. */
         term = known ? known : new_variable(episode, letter_for(memory, value, attribute), value);
     }

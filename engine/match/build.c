@@ -175,11 +175,11 @@ static bool should_hash_attribute(const Builder *builder, const Node *node) {
 /* Later steps find a variable in the nearest element that holds it, which is the shortest climb.
  * Inside a negation that would have to be undone, so it is not done. */
 static void bring_variables_near(Builder *builder, const Condition *condition) {
-    for (uint16_t field = 0; field < FIELD_COUNT; field++) {
+    for (int field = 0; field < FIELD_COUNT; field++) {
         if (symbol_is_variable(condition->terms[field])) {
             Location *location = &builder->locations[symbol_index(condition->terms[field])];
             location->step = builder->step - 1;
-            location->field = field;
+            location->field = (uint16_t)field;
         }
     }
 }
@@ -301,7 +301,7 @@ uint32_t rete_add_rule(Rete *rete, const Rule *rule, uint32_t id) {
     if (builder.new_node) {
         match_new_node(rete, builder.new_node);
     } else {
-        network_find_tokens(rete, branch_at(rete, builder.new_branch)->node);
+        network_find_tokens_for(rete, builder.new_branch);
         for (size_t i = 0; i < rete->found.count; i++) {
             join_new_branch(rete, rete->found.items[i], builder.new_branch);
         }

@@ -130,7 +130,8 @@ static void try_keyed(Rete *rete, uint32_t node, Symbol key, Symbol value, uint3
     }
 }
 
-NEVER_INLINE static void offer_to_branches(Rete *rete, uint32_t index, uint32_t token, uint32_t wme) {
+NEVER_INLINE static void offer_to_branches(Rete *rete, uint32_t index, uint32_t token,
+                                           uint32_t wme) {
     const Node *node = node_at(rete, index);
     for (uint32_t branch = node->first_branch; branch; branch = branch_at(rete, branch)->next) {
         try_branch(rete, branch_at(rete, branch), token, wme);
@@ -289,7 +290,8 @@ ALWAYS_INLINE Symbol value_on_arrival(const Rete *rete, Operand operand, const A
 
 /* Puts the token on its list, and shows it what is there. Where that is one element for one branch,
  * the element is returned instead. A constant has no elements, and never will. */
-ALWAYS_INLINE uint32_t start_waiting(Rete *rete, const Node *node, bool negated, const Arrival *at) {
+ALWAYS_INLINE uint32_t start_waiting(Rete *rete, const Node *node, bool negated,
+                                     const Arrival *at) {
     Memory *memory = rete->memory;
     Symbol id = value_on_arrival(rete, node->id, at);
     Symbol key = value_on_arrival(rete, node->key, at);

@@ -3,6 +3,8 @@
 #include "engine/match/join.h"
 #include "engine/match/token.h"
 
+enum { FEW_TOKENS = 1000, LONGEST_SEARCH_BY_CONSTANT = 200 };
+
 static bool is_keyed(const Branch *branch) {
     return branch->key || branch->value;
 }
@@ -78,7 +80,8 @@ static uint32_t some_branch(const Node *node) {
 }
 
 static void note_sole_branch(const Rete *rete, Node *node) {
-    bool has_one = !(node->first_branch && node->first_keyed) && !branch_at(rete, some_branch(node))->next;
+    bool has_one =
+        !(node->first_branch && node->first_keyed) && !branch_at(rete, some_branch(node))->next;
     node->sole_branch = has_one ? some_branch(node) : 0;
 }
 
@@ -126,26 +129,77 @@ static uint32_t node_above(const Rete *rete, uint32_t node) {
 }
 
 /* Nodes keep no list of their tokens, which would tax every match for the sake of rare changes
- * to the rules. The tokens are found by coming down from the root. */
-void network_find_tokens(Rete *rete, uint32_t node) {
+ * to the rules. The tokens are found by coming down from the root, only along `paths` if that is
+ * given. It holds, for each token on one, 1 more than the number of its children that are. */
+static void find_tokens(Rete *rete, uint32_t node, const IndexMap *paths) {
     if (!node) {
         rete->found.count = 0;
         ARRAY_PUSH(rete->found, ROOT_TOKEN);
         return;
     }
-    network_find_tokens(rete, node_above(rete, node));
+    find_tokens(rete, node_above(rete, node), paths);
     IndexList parents = rete->found;
     rete->found = rete->frontier;
     rete->frontier = parents;
     rete->found.count = 0;
     for (size_t i = 0; i < parents.count; i++) {
-        uint32_t child = token_at(rete, parents.items[i])->first_child;
-        for (; child; child = token_at(rete, child)->next_sibling) {
-            if (token_at(rete, child)->node == node) {
+        uint32_t parent = parents.items[i];
+        uint32_t wanted = paths ? index_map_get(paths, parent) - 1 : UINT32_MAX;
+        for (uint32_t child = token_at(rete, parent)->first_child; child && wanted > 0;
+             child = token_at(rete, child)->next_sibling) {
+            if (token_at(rete, child)->node == node && (!paths || index_map_get(paths, child))) {
                 ARRAY_PUSH(rete->found, child);
+                wanted--;
             }
         }
     }
+}
+
+void network_find_tokens(Rete *rete, uint32_t node) {
+    find_tokens(rete, node, NULL);
+}
+
+static void note_path(Rete *rete, uint32_t token) {
+    index_map_set(&rete->paths, token, 1);
+    for (bool is_new = true; is_new;) {
+        token = token_at(rete, token)->parent;
+        uint32_t known = index_map_get(&rete->paths, token);
+        index_map_set(&rete->paths, token, known ? known + 1 : 2);
+        is_new = !known;
+    }
+}
+
+/* Notes the node's tokens that wait on a slot which holds the constant, and their ancestors.
+ * Returns false, giving up, if the constant is too common for that to be quick. */
+static bool note_paths_to_constant(Rete *rete, uint32_t node, Symbol key, Symbol constant) {
+    Memory *memory = rete->memory;
+    int budget = LONGEST_SEARCH_BY_CONSTANT;
+    index_map_set(&rete->paths, ROOT_TOKEN, 1);
+    uint32_t at = memory_first_with_constant(memory, key, constant);
+    for (; at && budget-- > 0; at = wme_at(memory, at)->next_link) {
+        const Wme *wme = wme_at(memory, at);
+        bool holds = wme->matchable && wme->key == key && wme->fields[FIELD_VALUE] == constant;
+        uint32_t token = holds ? slot_at(memory, wme->slot)->waiters[false] : 0;
+        for (; token && budget-- > 0; token = token_at(rete, token)->next_waiter) {
+            if (token_at(rete, token)->node == node) {
+                note_path(rete, token);
+            }
+        }
+    }
+    return budget >= 0;
+}
+
+/* A chunk mostly differs from older ones in a constant that few objects have, while a deep stack
+ * holds many tokens at the node where they part. So the search starts from the constant. It still
+ * comes down from the root, along those paths only, to keep the order. */
+void network_find_tokens_for(Rete *rete, uint32_t branch_index) {
+    const Branch *branch = branch_at(rete, branch_index);
+    const Node *node = node_at(rete, branch->node);
+    bool narrowed = node->kind == NODE_SLOT && !symbol_is_variable(node->key) &&
+                    !symbol_is_identifier(branch->value) && rete->tokens.use.live > FEW_TOKENS &&
+                    note_paths_to_constant(rete, branch->node, node->key, branch->value);
+    find_tokens(rete, branch->node, narrowed ? &rete->paths : NULL);
+    index_map_clear(&rete->paths);
 }
 
 static void unlink_branch(Rete *rete, uint32_t index) {

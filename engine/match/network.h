@@ -23,6 +23,9 @@ void network_free_tests(Rete *rete, uint32_t first_test);
 /* Leaves in rete->found the tokens at a node that is below the root. */
 void network_find_tokens(Rete *rete, uint32_t node);
 
+/* The same for a branch's node, but it may leave out tokens that cannot take the branch. */
+void network_find_tokens_for(Rete *rete, uint32_t branch);
+
 /* Removes a rule's node, with its tokens and whatever led only to it. `ground` is the first token
  * of a justification, or else 0. */
 void network_remove_rule(Rete *rete, uint32_t node, uint32_t ground);

@@ -37,6 +37,7 @@ void rete_unshare(Rete *rete, Memory *memory) {
     ARRAY_UNSHARE(rete->queues);
     ARRAY_UNSHARE(rete->lost);
     rete->unblocked = rete->found = rete->frontier = (IndexList){0};
+    rete->paths = (IndexMap){0};
 }
 
 void rete_free(Rete *rete) {
@@ -50,6 +51,7 @@ void rete_free(Rete *rete) {
     ARRAY_FREE(rete->unblocked);
     ARRAY_FREE(rete->found);
     ARRAY_FREE(rete->frontier);
+    index_map_free(&rete->paths);
 }
 
 size_t rete_bytes(const Rete *rete) {

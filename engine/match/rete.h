@@ -12,6 +12,7 @@
 #ifndef SUBTOWER_MATCH_RETE_H
 #define SUBTOWER_MATCH_RETE_H
 
+#include "base/index_map.h"
 #include "engine/memory/memory.h"
 #include "engine/rules/rule.h"
 
@@ -118,6 +119,7 @@ typedef struct {
     IndexList queues; /* heads; the match set decides what each stands for */
     ARRAY(LostMatch) lost;
     IndexList unblocked, found, frontier; /* working space */
+    IndexMap paths;                       /* likewise */
 } Rete;
 
 void rete_init(Rete *rete, Memory *memory);

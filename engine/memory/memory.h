@@ -25,8 +25,9 @@ typedef struct {
     uint32_t ltm; /* the number of the object in semantic memory that it is linked to, or 0 */
     char letter;  /* 0 in a free record */
     bool is_state;
-    bool detached; /* only while links are being repaired */
-    bool marked;   /* only during a sweep */
+    bool has_promised_links; /* MODULE_LINK_ELEMENTS timetags are kept free after its ^superstate */
+    bool detached;           /* only while links are being repaired */
+    bool marked;             /* only during a sweep */
     uint64_t number;
 } Identifier;
 
@@ -75,7 +76,7 @@ typedef struct {
     bool marked;     /* only during a sweep */
 } Wme;
 
-enum { LETTERS = 'Z' - 'A' + 1 };
+enum { LETTERS = 'Z' - 'A' + 1, MODULE_LINK_ELEMENTS = 8 };
 
 typedef struct {
     SymbolTable symbols;

@@ -23,7 +23,8 @@ NEVER_INLINE static void spread_from(Memory *memory, Symbol id) {
     for (;;) {
         FOR_EACH_WME (wme, memory, id, WME_HIDDEN) {
             Symbol value = wme_at(memory, wme)->fields[FIELD_VALUE];
-            if (symbol_is_identifier(value) && try_anchor(identifier_at(memory, value), wme, level)) {
+            if (symbol_is_identifier(value) &&
+                try_anchor(identifier_at(memory, value), wme, level)) {
                 ARRAY_PUSH(memory->stack, value);
             }
         }

@@ -38,7 +38,8 @@ ALWAYS_INLINE void enter_slot(Memory *memory, Wme *wme, uint32_t index, Presence
 }
 
 /* An object that gains an element before it is linked may never be linked. */
-ALWAYS_INLINE void add_link(Memory *memory, const Wme *wme, uint32_t index, const Identifier *source) {
+ALWAYS_INLINE void add_link(Memory *memory, const Wme *wme, uint32_t index,
+                            const Identifier *source) {
     if (UNLIKELY(!source->anchor) && wme->fields[FIELD_ID] != NO_SYMBOL) {
         ARRAY_PUSH(memory->suspects, wme->fields[FIELD_ID]);
     }
@@ -56,6 +57,10 @@ ALWAYS_INLINE void unlink_later(Memory *memory, const Wme *wme, uint32_t index) 
 ALWAYS_INLINE void stamp(Memory *memory, Wme *wme, const Identifier *source) {
     wme->timetag = LIKELY(wme->fields[FIELD_ID]) ? ++memory->last_timetag : 0;
     wme->state_level = source->is_state ? source->level : 0;
+    if (UNLIKELY(wme->key == SYMBOL_SUPERSTATE) && source->has_promised_links &&
+        wme->holder == HELD_BY_ARCHITECTURE) {
+        memory->last_timetag += MODULE_LINK_ELEMENTS;
+    }
 }
 
 /* An identifier used as an attribute is linked too. A hidden element stands for all such links

@@ -372,7 +372,8 @@ static bool order_actions(Compiler *compiler) {
     return true;
 }
 
-static void order_conditions(Compiler *compiler) {
+/* Returns whether all are linked to a state. */
+static bool order_conditions(Compiler *compiler) {
     Ordering ordering = {compiler->context->multi_attributes,
                          compiler->production->kind == RULE_CHUNK};
     long unlinked = draft_reorder(&compiler->draft, ordering);
@@ -381,6 +382,7 @@ static void order_conditions(Compiler *compiler) {
              "<%s> is not a state and is not linked to one, so it matches any object,",
              name_of(compiler, compiler->draft.conditions.items[unlinked].terms[FIELD_ID]));
     }
+    return unlinked < 0;
 }
 
 static Rule *compile(Compiler *compiler) {
@@ -397,7 +399,7 @@ static Rule *compile(Compiler *compiler) {
     if (!order_actions(compiler)) {
         return NULL;
     }
-    order_conditions(compiler);
+    bool linked = order_conditions(compiler);
     RuleHeading heading = {
         .name = production->name,
         .documentation = production->documentation,
@@ -407,6 +409,7 @@ static Rule *compile(Compiler *compiler) {
         .kind = production->kind == RULE_JUSTIFICATION ? RULE_USER : production->kind,
         .support = production->support,
         .interrupts = production->interrupts,
+        .has_unlinked_condition = !linked,
         .is_template = production->is_template,
     };
     return rule_freeze(&compiler->draft, &heading, compiler->context->symbols);

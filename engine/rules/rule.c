@@ -95,7 +95,8 @@ static void bind(Freezer *freezer, Term term, uint32_t field) {
     Rule *rule = freezer->rule;
     renumber(freezer, term);
     if (rule->variable_count > rule->bound_count) {
-        freezer->bindings[rule->bound_count++] = (Binding){(uint16_t)rule->positive_count, (uint16_t)field};
+        freezer->bindings[rule->bound_count++] =
+            (Binding){(uint16_t)rule->positive_count, (uint16_t)field};
     }
 }
 

@@ -68,7 +68,7 @@ typedef struct {
     Symbol source_name; /* the name of the written rule that a learned one descends from */
     int line;
     uint8_t kind, support; /* a RuleKind, a DeclaredSupport */
-    bool interrupts, is_template;
+    bool interrupts, is_template, has_unlinked_condition;
 } RuleHeading;
 
 typedef struct {

@@ -286,3 +286,35 @@ TEST(short_words_of_the_architecture_are_not_suggested_elsewhere) {
     ASSERT_CONTAINS(run_commands("sp {go (state <s> ^superstat nil) --> (halt)}").err,
                     "did you mean superstate?");
 }
+
+#define TWO_SUBSTATES "trace 0; run 2\n"
+
+/* The numbers of the identifiers and the timetags are Soar's. */
+TEST(a_substates_module_links_are_there_whenever_they_are_first_looked_at) {
+    const char *late = run_commands(TWO_SUBSTATES "print -i -d 2 s2").out;
+    ASSERT_CONTAINS(late, "(16: S2 ^reward-link R4)");
+    ASSERT_CONTAINS(late, "(23: L2 ^result R6)");
+    ASSERT_CONTAINS(late, "(24: S2 ^attribute state)");
+    ASSERT_STRING(run_commands(TWO_SUBSTATES
+                               "sp {look (state <s> ^superstate.superstate nil ^smem.command <c>)"
+                               " --> (write <c>)}; run 1")
+                      .out,
+                  "C4\n");
+    ASSERT_STRING(run_commands(TWO_SUBSTATES "sp {count (state <s> ^superstate.superstate nil)"
+                                             " --> (write (size <s>))}; run 1")
+                      .out,
+                  "3\n");
+    ASSERT_CONTAINS(run_commands(TWO_SUBSTATES "stats").out, "WM size: 41 current");
+}
+
+TEST(a_rule_that_differs_in_a_constant_finds_its_few_matches_among_many) {
+    ASSERT_STRING(
+        run_commands("trace 0; soar wait-snc on; soar max-elaborations 2000\n"
+                     "sp {first (state <s> ^superstate nil) --> (<s> ^n 0)}\n"
+                     "sp {next (state <s> ^n {<n> < 1200}) --> (<s> ^n (+ <n> 1) ^box <b>)\n"
+                     "  (<b> ^kind (mod <n> 500) ^n <n>)}\n"
+                     "sp {old (state <s> ^box <b>) (<b> ^kind -1) --> (halt)}; run 1\n"
+                     "sp {new (state <s> ^box <b>) (<b> ^kind 7) --> (write x)}; run 1")
+            .out,
+        "xxx\n");
+}

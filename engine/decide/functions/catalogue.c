@@ -101,6 +101,12 @@ uint32_t function_that_links(void) {
     return number;
 }
 
+bool function_reads_objects(uint32_t number) {
+    Builtin *call = number < COUNT_OF(BUILTINS) ? BUILTINS[number].call : NULL;
+    return call == builtin_deep_copy || call == builtin_size || call == builtin_set_statistic ||
+           call == builtin_cmd;
+}
+
 const char *function_name(const Firing *firing) {
     Signature signature = {.name = ""};
     function_signature(firing->kernel, firing->call->function, &signature);
