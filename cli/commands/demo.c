@@ -11,15 +11,17 @@ typedef struct {
     const char *store;
     const char *report_folder; /* under the demo's own */
     const char *models;
+    const char *citation; /* null for our own */
     const char *introduction;
 } DemoStudy;
 
 static const DemoStudy STUDIES[] = {
     {"simulated-participants.csv", "demo.db", "",
-     "ruiz-newell,goal-recursion,perceptual,move-pattern,random,no-repeat,optimal",
+     "ruiz-newell,goal-recursion,perceptual,move-pattern,random,no-repeat,optimal", NULL,
      "The Hanoi participants are SIMULATED: the ruiz-newell model with slips and timing noise.\n"
      "Its good fit to them shows the method at work, and is no evidence about people.\n"},
     {"london-bissett2024.csv", "london.db", "/london", "planner,optimal,look-up,first-move",
+     "Bissett et al., OpenNeuro, doi:10.18112/openneuro.ds004636.v1.0.2 (CC0)",
      "\nThe Tower of London participants are REAL people, from Bissett et al. (OpenNeuro,\n"
      "doi:10.18112/openneuro.ds004636.v1.0.2; CC0). The planner model was not fitted to them.\n"},
 };
@@ -61,7 +63,9 @@ static int run_study(const DemoStudy *study, const char *directory) {
     char *data = string_format("%s/%s", directory, study->data);
     char *database = string_format("%s/%s", directory, study->store);
     char *out = string_format("%s%s", directory, study->report_folder);
-    const char *import[] = {"import", data, "--db", database, "--replace", NULL};
+    const char *credit = study->citation ? "--citation" : NULL; /* null ends the words */
+    const char *import[] = {"import",          data,   "--db",          database, "--replace",
+                            "--keep-practice", credit, study->citation, NULL};
     const char *fit[] = {"fit", "--db", database, "--model", study->models, "--by", "study", NULL};
     const char *report[] = {"report", "--db", database, "--out", out, NULL};
     fflush(stdout);
