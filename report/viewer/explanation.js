@@ -74,6 +74,20 @@ function explainOptions(prediction, observed) {
   return options.length ? make("ul", { className: "options" }, ...options) : moveAt(predicted)[0];
 }
 
+/** @param {string} name */
+const isTime = (name) => name.endsWith("-ms");
+
+/**
+ * A timed operator emits NAME-ms and NAME-count.
+ * @param {string} emittedName
+ * @param {NamedValues} emitted
+ */
+function nameOfCost(emittedName, emitted) {
+  const name = emittedName.replace(/-ms$/, "");
+  const count = new Map(emitted).get(`${name}-count`) ?? 1;
+  return count === 1 ? name : `${name} × ${count}`;
+}
+
 /**
  * The parts of the predicted time, before the pace multiplies them. What the named costs leave of
  * the whole is the time of the cycles and the base.
@@ -90,8 +104,8 @@ function partsOfTime(prediction) {
   /** @type {[string, number]} */
   const cycles = [`base and ${counted(thought.cycles, "cycle")}`, predictedMs / pace - costMs];
   /** @type {[string, number][]} */
-  const named = thought.emitted.filter(([name]) => name.endsWith("-ms"))
-    .map(([name, ms]) => [name.replace(/-ms$/, ""), thought.costScale * Number(ms)]);
+  const named = thought.emitted.filter(([name]) => isTime(name))
+    .map(([name, ms]) => [nameOfCost(name, thought.emitted), thought.costScale * Number(ms)]);
   const unnamed = costMs - named.reduce((sum, [, ms]) => sum + ms, 0);
   if (unnamed < -0.01 * costMs - 1) {
     // Then they are not all parts of the cost, and nothing says which are.
@@ -112,7 +126,9 @@ function explainTime(prediction) {
 
 /** @param {NamedValues} emitted */
 function listValues(emitted) {
-  return emitted.filter(([name]) => !name.endsWith("-ms")).map(([name, value]) => `${name} ${value}`).join(", ");
+  const names = new Set(emitted.map(([name]) => name));
+  const others = emitted.filter(([name]) => !isTime(name) && !(name.endsWith("-count") && names.has(name.replace(/count$/, "ms"))));
+  return others.map(([name, value]) => `${name} ${value}`).join(", ");
 }
 
 /** @param {Position} position */

@@ -79,11 +79,25 @@ static size_t pack_choice(Pack *pack, const Task *task, const State *state,
 
 /* ---- The thought ---- */
 
+static bool ends_with(const char *text, const char *ending) {
+    size_t length = strlen(text), tail = strlen(ending);
+    return length >= tail && strcmp(text + length - tail, ending) == 0;
+}
+
+/* Every timed operator is listed for every move, though most did not occur. */
+static bool did_not_occur(const cJSON *item) {
+    return item->string && cJSON_IsNumber(item) && item->valuedouble == 0 &&
+           (ends_with(item->string, "-ms") || ends_with(item->string, "-count"));
+}
+
 static void add_values(Pack *pack, const char *json, Text *out) {
     cJSON *values = cJSON_Parse(json);
     Text list = {0};
     text_add(&list, "[");
     for (const cJSON *item = values ? values->child : NULL; item; item = item->next) {
+        if (did_not_occur(item)) {
+            continue;
+        }
         web_separate(&list);
         text_addf(&list, "[%zu,", pack_string(pack, item->string));
         if (cJSON_IsNumber(item) && isfinite(item->valuedouble)) {
