@@ -54,7 +54,7 @@ static void make_top_state(Kernel *kernel) {
 }
 
 void kernel_init(Kernel *kernel, const Mechanism *const *table) {
-    *kernel = (Kernel){.mechanisms = {table},
+    *kernel = (Kernel){.mechanisms = {.table = table},
                        .settings = settings_default(),
                        .random = random_from_seed(DEFAULT_SEED)};
     for (int id = 0; id < MECHANISM_COUNT; id++) {

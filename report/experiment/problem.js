@@ -44,7 +44,7 @@ function newProblemLog(plan, { problem, number, practice, columns }) {
 /** @param {Attempt} attempt */
 function makeGoal({ plan, problem }) {
   const scene = unpackScene(plan.pool, problem.goal);
-  const figure = make("figure", { className: "goal" }, make("figcaption", {}, say(plan, "goal")));
+  const figure = make("figure", { className: scene.set.grid ? "goal grid" : "goal" }, make("figcaption", {}, say(plan, "goal")));
   figure.style.setProperty("--aspect", String(scene.set.width / scene.set.height));
   drawScene(addShape(figure, "svg", { role: "img" }), scene);
   return figure;

@@ -93,6 +93,13 @@ bool experiment_add_words(const StudyDesign *design, Text *out, Error *error) {
 void experiment_instruct(const Task *task, Text *out) {
     const TaskInfo *info = task_info(task);
     const char *object = info->object_noun;
+    if (info->amounts) {
+        text_addf(out,
+                  "Reach the goal in as few moves as you can. To move, pick the %s to take from, "
+                  "and then the one to add to. If a move is not allowed, you will be told why.",
+                  object);
+        return;
+    }
     text_addf(out,
               "Move the %ss until the board looks like the goal. Use as few moves as you can.\n\n"
               "Move one %s at a time, from the top of one %s to another.",
