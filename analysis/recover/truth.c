@@ -105,6 +105,16 @@ static void free_as_before(const cJSON *estimate, EstimateRequest *request, Aren
 
 /* ---- Settling ---- */
 
+/* An integer must have room to take several values. */
+static double unit_of_spread(const Parameter *parameter, double median) {
+    Parameter centred = *parameter;
+    centred.initial = median;
+    double unit = parameter_scale_unit(&centred);
+    return parameter->type == PARAMETER_INTEGER && parameter_scale(parameter) == SCALE_LINEAR
+               ? fmax(unit, 2)
+               : unit;
+}
+
 static TrueParameter true_parameter(const RecoveryRequest *request, const Truth *truth,
                                     const Unknown *unknown) {
     const Parameter *parameter = unknown->parameter;
@@ -127,7 +137,7 @@ static TrueParameter true_parameter(const RecoveryRequest *request, const Truth 
     own.spread_is_estimated = own.spread > 0; /* without any, there is nothing to recover */
     if (!own.spread_is_estimated) {
         own.spread = (isnan(request->spread) ? USUAL_SPREAD : request->spread) *
-                     parameter_scale_unit(parameter);
+                     unit_of_spread(parameter, own.median);
     }
     return own;
 }

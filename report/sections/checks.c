@@ -152,13 +152,16 @@ static void narrate_slicing(const Chapter *chapter, const Checks *checks, Slicin
         tested += any_tested;
         failed += any_failed;
     }
+    if (tested < 2) {
+        return;
+    }
     const char *all = apa_count(chapter->arena, tested, SLICINGS[slicing]);
     if (worst) {
         const Check *check = &worst->checks[worst_measure];
         text_addf(out, " It fails in %zu of %s, most clearly in %s " PRI_NAME ", where it %s (%s).",
                   failed, all, SLICINGS[slicing], worst->name, say_fault(worst_measure, check),
                   say_contrast(chapter, worst_measure, check));
-    } else if (tested) {
+    } else {
         spared->items[spared->count++] = all;
     }
 }
@@ -312,11 +315,12 @@ static void narrate_others(const Chapter *chapter) {
     }
     const Performance *people = &chapter->all->performance;
     if (clauses.length) {
-        document_paragraph(chapter->document,
-                           "The subjects solved %s, and %s optimally. In one run each, %s. "
-                           "Reliable failures are in parentheses (%s).",
-                           say_count(chapter, people->solved), say_count(chapter, people->optimal),
-                           clauses.bytes, see(chapter, "checks"));
+        document_paragraph(
+            chapter->document,
+            "The subjects solved %s, and %s optimally. In one run each, %s. %s %s.",
+            say_count(chapter, people->solved), say_count(chapter, people->optimal), clauses.bytes,
+            strstr(clauses.bytes, " (too ") ? "Parentheses mark reliable failures; see" : "See",
+            see(chapter, "checks"));
     }
     text_free(&clauses);
 }
