@@ -207,9 +207,11 @@ static ScriptStatus read_unbraced(Script *script, bool is_first, Arena *arena, W
     return status;
 }
 
+/* The objects of `smem --add` have strings and comments as a rule has. */
 static bool expects_rule(const WordList *words) {
-    return words->count == 1 &&
-           (!strcmp(words->items[0].text, "sp") || !strcmp(words->items[0].text, "gp"));
+    const char *command = words->count ? words->items[0].text : "";
+    return words->count == 1 ? !strcmp(command, "sp") || !strcmp(command, "gp")
+                             : !strcmp(command, "smem");
 }
 
 ScriptStatus script_next(Script *script, Arena *arena, WordList *words, Error *error) {

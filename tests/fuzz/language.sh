@@ -20,7 +20,16 @@ if [ "$target" = rules ]; then
         file { ends = sub(/\}$/, ""); print > file; if (ends) { close(file); file = "" } }' \
         tests/conformance/cases/*.soar
 else
-    cp tests/conformance/{cases,bad-input}/*.soar tests/fuzz/commands.soar "$corpus"
+    cp tests/conformance/bad-input/*.soar tests/fuzz/commands.soar "$corpus"
+    # The target reads no file, so the shared rules that a case sources are put into it.
+    for case in tests/conformance/cases/*.soar; do
+        awk 'function show(file, line) {
+                while ((getline line < file) > 0)
+                    if (sub(/^source (include\/)?/, "", line)) show("tests/conformance/cases/include/" line)
+                    else print line
+            }
+            BEGIN { show(ARGV[1]) }' "$case" >"$corpus/${case##*/}"
+    done
 fi
 "build-fuzz/fuzz_$target" "$corpus" -dict=tests/fuzz/soar.dict -max_len=3000 -timeout=25 \
     -max_total_time="$seconds" -print_final_stats=1 -artifact_prefix="build-fuzz/$target-"

@@ -21,6 +21,7 @@ from pathlib import Path
 DECISIONS = 12
 TIMEOUT_SECONDS = 10
 DECISION = re.compile(r" *(\d+): ((?:   )+)(?:O|==>S): \S+(?: \((.*?)\))?")
+VALUE = re.compile(r"^(value\S*)  (?:(\S+) after|\S+ (\S+)$)", re.M)
 ATTRIBUTES = ["a", "b", "c"]
 VALUES = ["1", "2", "3"]
 NAMES = ["p", "q", "r"]
@@ -156,11 +157,12 @@ def generate(seed: int) -> list[str]:
 
 
 def script(lines: list[str]) -> str:
-    return "\n".join(["soar max-elaborations 12", *lines, f"run {DECISIONS}", "print --chunks", ""])
+    ending = [f"run {DECISIONS}", "print --chunks", "echo", "print --rl", ""]
+    return "\n".join(["soar max-elaborations 12", *lines, *ending])
 
 
 def trace(command: list[str], lines: list[str]) -> list[str] | None:
-    """Return the decisions, the sorted @@ lines between them and the number of chunks."""
+    """Return the decisions, the sorted @@ lines between them, the chunks' count and the values."""
     with tempfile.NamedTemporaryFile("w", suffix=".soar") as file:
         file.write(script(lines))
         file.flush()
@@ -185,7 +187,8 @@ def trace(command: list[str], lines: list[str]) -> list[str] | None:
             steps += [*sorted(written), f"{match[1]} depth={len(match[2]) // 3} {match[3]}"]
             written = []
     chunks = len(re.findall(r"(?:^|\.)chunk[*x-]", output.rpartition("decision cycle")[2], re.M))
-    return [*steps, *sorted(written), f"{chunks} chunks"]
+    values = sorted(f"{name} {float(a or b):.4f}" for name, a, b in VALUE.findall(output))
+    return [*steps, *sorted(written), f"{chunks} chunks", *values]
 
 
 def judge(peer: list[str], own: list[str], lines: list[str]) -> str:
