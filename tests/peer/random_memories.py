@@ -8,6 +8,7 @@ import random
 import shlex
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from random_agents import DECISIONS, script, trace
@@ -134,7 +135,7 @@ def reward(rng: random.Random) -> list[str]:
         for start in "pqrs"
         for _ in range(rng.randint(1, 2))
     ]
-    roads += [road(rng, start, end) for start, end in ("uv", "uw", "vw")]
+    roads += [road(rng, ends[0], ends[1]) for ends in ("uv", "uw", "vw")]
     lines += [
         f"sp {{road*{number} (state <s> ^type state) --> (<s> ^road <r>)"
         f" (<r> ^n {number} {text})}}"
@@ -191,7 +192,7 @@ def activation(rng: random.Random) -> list[str]:
     ]
 
 
-KINDS = {
+KINDS: dict[str, Callable[[random.Random], list[str]]] = {
     "semantic": semantic,
     "spreading": lambda rng: semantic(rng, True),
     "reward": reward,
