@@ -98,7 +98,8 @@ static bool find_boards(BoardLog *log, Layout *layout) {
                      "names another",
                      words_excerpt(table->names[*board]).text);
     }
-    layout->before = column_of_earlier_boards(table);
+    layout->before =
+        log->reading->settings->mapped[ROLE_START] ? NO_COLUMN : column_of_earlier_boards(table);
     return true;
 }
 
@@ -242,6 +243,17 @@ static void order_by_steps(BoardRow **rows, size_t count) {
     free(sorted);
 }
 
+/* A word such as "initial" on every row is about the trial, and marks no start. */
+static void drop_repeated_starts(BoardRow **rows, size_t count) {
+    bool is_on_all = count > 1;
+    for (size_t i = 0; i < count; i++) {
+        is_on_all &= rows[i]->record.event == ROW_START;
+    }
+    for (size_t i = 0; is_on_all && i < count; i++) {
+        rows[i]->record.event = ROW_PLAIN;
+    }
+}
+
 static bool begins_attempt(const BoardLog *log, const BoardRow *first, const BoardRow *previous,
                            const BoardRow *row) {
     int step = row->record.number;
@@ -261,6 +273,7 @@ static BoardTrials split_trials(const BoardLog *log, BoardRow **rows, size_t cou
             end++;
         }
         order_by_steps(rows + first, end - first);
+        drop_repeated_starts(rows + first, end - first);
         int attempt = 0;
         for (size_t i = first; i < end; i++) {
             if (i == first ||

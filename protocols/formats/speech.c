@@ -220,7 +220,7 @@ static size_t read_mark(Cues *cues, const char *at) {
     size_t capitals = *at == '[' ? strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-;,") : 0;
     if (capitals > 0 && isupper((unsigned char)at[1]) && at[1 + capitals] == ']') {
         add_code(cues, at + 1, capitals);
-        return capitals + 2;
+        return capitals + 2 + (at[capitals + 2] == ' ');
     }
     size_t inside =
         *at == '<' && (isalnum((unsigned char)at[1]) || at[1] == '/') ? strcspn(at + 1, "<>") : 0;
@@ -289,7 +289,7 @@ static void read_subtitles(Reading *reading, const Content *content) {
         if (*next) {
             *next++ = '\0';
         }
-        text = words_trim(text);
+        text = words_trim(words_plain_spaces(text));
         if (!*text || strstr(text, "-->")) {
             end_cue(&cues);
             is_in_block = false;

@@ -1,5 +1,6 @@
 /* The tidy protocol, a row for each move, under whatever names and in whatever units a
  * laboratory keeps it. Columns that have no role are kept as they are. */
+#include "protocols/formats/board_columns.h"
 #include "protocols/formats/format.h"
 #include "protocols/formats/trial_numbers.h"
 #include "protocols/formats/written_move.h"
@@ -29,6 +30,7 @@ typedef struct {
     Reading *reading;
     const DataTable *table;
     int frames[FRAME_COUNT];
+    int earlier_boards;
     const char *missing_mark; /* the one that this file uses, if it shows one */
     StringMap origins;
 } Tidy;
@@ -119,6 +121,8 @@ static void keep_further_columns(Tidy *tidy) {
             }
         }
     }
+    tidy->earlier_boards =
+        tidy->reading->settings->mapped[ROLE_START] ? NO_COLUMN : column_of_earlier_boards(table);
     role_table_keep_columns(&tidy->columns, used);
 }
 
@@ -156,7 +160,9 @@ static void read_event(Tidy *tidy, const DataTableRow *row, Record *record) {
     record->event = role_table_event(&tidy->columns, row, goes_somewhere);
     words_to_boolean(role_table_value(&tidy->columns, row, ROLE_ILLEGAL), &record->marked_illegal);
     record->marked_illegal |= record->event == ROW_ILLEGAL;
-    if (record->event == ROW_RESTART || (record->event == ROW_TIME_OUT && !goes_somewhere)) {
+    if (goes_somewhere && (record->event == ROW_RESTART || record->event == ROW_START)) {
+        record->event = ROW_PLAIN; /* the word is about the whole trial */
+    } else if (!goes_somewhere && (record->event == ROW_RESTART || record->event == ROW_TIME_OUT)) {
         record->disk = record->from = record->to = "";
     }
     if (row_event_changes_board(record->event) && tidy->columns.roles[ROLE_ACTION] != NO_COLUMN &&
@@ -190,6 +196,7 @@ static size_t origin_of(Tidy *tidy, const DataTableRow *row) {
 static void read_problem(Tidy *tidy, const DataTableRow *row, Record *record) {
     record->start = role_table_value(&tidy->columns, row, ROLE_START);
     record->goal = role_table_value(&tidy->columns, row, ROLE_GOAL);
+    record->before = data_table_cell(row, tidy->earlier_boards);
     record->task = data_table_cell(row, tidy->frames[TRIAL_TASK]);
     record->task =
         *record->task ? record->task : role_table_value(&tidy->columns, row, ROLE_TASK_SPEC);

@@ -348,9 +348,13 @@ static bool number_by_column(const Labelled *rows, int column) {
     size_t first_prefix = strcspn(labels[0], DIGITS_AND_SIGN);
     size_t plain = 0;
     size_t like_first = 0;
+    size_t practice = 0;
+    bool lacks_one = false;
     for (size_t r = 0; r < rows->count; r++) {
         size_t prefix = 0;
         bool has_number = number_in(labels[r], &rows->records[r].trial, &prefix);
+        practice += field_marks_practice(NULL, labels[r]);
+        lacks_one |= words_mean_missing(labels[r], NULL);
         plain += has_number && prefix == 0;
         like_first +=
             has_number && prefix == first_prefix && strncmp(labels[r], labels[0], prefix) == 0;
@@ -363,7 +367,9 @@ static bool number_by_column(const Labelled *rows, int column) {
         rows->reading->numbers_are_names = are_names;
         return number_places(rows, column);
     }
-    if (plain == 0 || are_names || rows->reading->settings->options.keep_practice) {
+    bool are_mixed_names =
+        column_names_problems(rows->table->names[column]) || plain + practice == rows->count;
+    if (plain == 0 || are_numbers || (are_mixed_names && !lacks_one)) {
         number_names(rows, column);
     } else {
         refuse_slips(rows, column);

@@ -113,6 +113,15 @@ static int renumber(Reading *reading, Draft *draft, int last) {
     return previous;
 }
 
+static void take_start_from_first_board(const Draft *draft) {
+    for (size_t i = 0; i < draft->count; i++) {
+        if (is_given(draft->records[i]->start)) {
+            return;
+        }
+    }
+    draft->records[0]->start = draft->records[0]->before;
+}
+
 typedef struct {
     bool label, overridden;
 } TaskNotes;
@@ -200,6 +209,7 @@ Drafts drafts_gather(Reading *reading) {
         Draft draft = {.records = records + first, .count = end - first};
         drop_unsound_numbers(&draft);
         order_by_number(&draft);
+        take_start_from_first_board(&draft);
         last_number = renumber(reading, &draft, last_number);
         ARRAY_PUSH(drafts, draft);
     }

@@ -6,9 +6,9 @@
 
 typedef struct {
     size_t timed, tiny, huge;
-    size_t rises, falls;    /* within trials */
-    double log_orderings;   /* of the ways in which the trials' times could have been ordered */
-    size_t resets, run_ons; /* from one trial to the subject's next */
+    size_t rises, falls, ties; /* within trials */
+    double log_orderings;      /* of the ways in which the trials' times could have been ordered */
+    size_t resets, run_ons;    /* from one trial to the subject's next */
 } TimeSurvey;
 
 /* A time of day falls by most of a day at midnight. */
@@ -38,6 +38,7 @@ static TimeSurvey survey_times(const Drafts *drafts) {
             double step_ms = time_between(last_ms, time_ms);
             *(is_first ? &survey.resets : &survey.falls) += step_ms < 0;
             survey.run_ons += is_first && step_ms >= 0;
+            survey.ties += !is_first && step_ms == 0;
             survey.rises += !is_first && step_ms > 0;
             survey.log_orderings += !is_first && step_ms > 0 ? log((double)++rises + 1) : 0;
             last_ms = time_ms;
@@ -147,6 +148,11 @@ void drafts_settle_times(Reading *reading, const Drafts *drafts) {
     }
     if (!reading->timing_is_certain && !settle_timing(reading, &survey)) {
         return;
+    }
+    if (reading->timing != TIMING_INTERVAL && survey.ties > 3 && survey.rises == 0) {
+        reading_problem(reading, 0,
+                        "the time never changes within a trial; name the column of the moves' own "
+                        "times with --map time=COLUMN, or do without with --map time=");
     }
     reading_explain(reading, "times: %s", timing_meaning(reading->timing));
     if (reading->timing != TIMING_INTERVAL) {

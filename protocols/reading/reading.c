@@ -12,8 +12,7 @@ RowEvent row_event_named(const char *word) {
         [ROW_START] = "start trialstart starttrial problemstart begin init initial",
         [ROW_UNDO] = "undo undomove undone takeback",
         [ROW_REDO] = "redo redomove",
-        [ROW_RESTART] =
-            "restart reset restarted retry startover resetboard restarttrial resettrial",
+        [ROW_RESTART] = "restart reset restarted startover resetboard restarttrial resettrial",
         [ROW_TIME_OUT] = "timeout timedout timeup timesup timelimit",
         [ROW_PUT_BACK] = "putback",
         [ROW_ILLEGAL] = "illegal invalid illegalmove invalidmove rejected",

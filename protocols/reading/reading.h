@@ -37,6 +37,7 @@ typedef struct {
     int number;  /* as in the file, or NO_NUMBER */
     int disks;   /* the size of the usual problem, for want of a start and a goal; or 0 */
     const char *subject, *task, *start, *goal, *design;
+    const char *before; /* the board before the row, which in a trial's first is its start */
     const char *disk, *from, *to; /* pegs as the file names them; none in a remark */
     double time_ms;               /* counted as the reading's `timing` says; NAN if unknown */
     const Field *fields;

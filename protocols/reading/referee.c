@@ -118,7 +118,8 @@ static bool check_number(Referee *referee, const Record *record, StepKind kind) 
            reading_problem(
                referee->reading, record->line,
                "this row has the same subject, trial and move as line %d; if trials are "
-               "numbered within sessions or blocks, give --map trial=COLUMN+COLUMN",
+               "numbered within sessions or blocks, give --map trial=COLUMN+COLUMN, and if each "
+               "move 1 begins one, --map trial=",
                last->line);
 }
 

@@ -79,8 +79,10 @@ void role_table_free(RoleTable *table) {
 
 /* BIDS fixes these names, and has every time in seconds. */
 static bool is_bids(const DataTable *table) {
-    return table->column_count > 2 && strcmp(table->names[0], "onset") == 0 &&
-           strcmp(table->names[1], "duration") == 0;
+    int onset = data_table_find_column(table, "onset");
+    int duration = data_table_find_column(table, "duration");
+    return onset != NO_COLUMN && duration != NO_COLUMN &&
+           ((onset == 0 && duration == 1) || strstr(table->file, "events."));
 }
 
 /* Null if the column is to be found by its name. Beside utterances, `code` is theirs and not the
@@ -280,7 +282,7 @@ void role_table_prepare_times(RoleTable *table) {
     reading->timing_is_certain =
         settings->timing != TIMING_UNSAID ||
         (!settings->mapped[ROLE_TIME] && table->tool->timing != TIMING_UNSAID) ||
-        (column == 0 && is_bids(source));
+        (name.timing == TIMING_CLOCK && is_bids(source));
     reading->timing_is_vague = name.is_vague;
     reading->timing_is_standard = strcmp(source->names[column], role_name(ROLE_TIME)) == 0;
     if (unit_ms > 0) {

@@ -108,7 +108,9 @@ static NameFit fit_of(Role role, const char *name) {
     }
     TimeName time;
     if (role == ROLE_TIME && time_name_parse(name, &time)) {
-        return time.timing == TIMING_INTERVAL ? FITS_WELL : FITS_DOUBTFULLY;
+        return time.timing == TIMING_INTERVAL && strncmp(key.text, "timer", 5) != 0
+                   ? FITS_WELL
+                   : FITS_DOUBTFULLY;
     }
     if (is_listed(ROLES[role].synonyms, key, ROLES[role].numbered)) {
         return FITS_WELL;

@@ -22,7 +22,7 @@ static const struct {
     [TIMING_CUMULATIVE] = {"cumulative", "since the problem appeared",
                            "cum cumtime timecum cumrt rtcum cumulative cumulativetime "
                            "timecumulative cumulativert elapsed elapsedtime timeelapsed "
-                           "timesincestart trialtime stopwatch"},
+                           "timesincestart stopwatch"},
     [TIMING_CLOCK] = {"clock", "on a running clock",
                       "timestamp clock clocktime onset abstime datetime timeofday unixtime"},
 };

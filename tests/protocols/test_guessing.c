@@ -12,6 +12,11 @@ TEST(a_problems_name_is_not_its_place) {
     ASSERT_MOVES("item,from,to\nx,A,B\ny,A,C\nx,A,C\n", "A>C 1AB / A>C 1AC / A>C 1AC", ONE_DISK);
 }
 
+TEST(a_slip_among_trial_numbers_is_no_name) {
+    ASSERT_REFUSES("trial,from,to\nNaN,A,B\n1,B,C\n", "in.csv:2: the trial is 'NaN'", ONE_DISK);
+    ASSERT_REFUSES("problem,from,to\n1,A,B\nNA,B,C\n", "in.csv:3: the trial is 'NA'", ONE_DISK);
+}
+
 TEST(sessions_are_not_one_trial) {
     ASSERT_MOVES("session,trial,from,to\n2,1,A,C\n1,1,A,B\n", "A>C 1AB / A>C 1AC", ONE_DISK);
     ASSERT_MOVES("Block,trial,move,from,to\npre,1,1,A,B\npost,1,1,A,C\n", "A>C 1AB / A>C 1AC",
@@ -183,4 +188,22 @@ TEST(rules_may_be_saved_as_utf_16) {
     Outcome outcome = test_shell("subtower exec '" SOURCE_ROOT "/tests/protocols/labs/utf16.soar'");
     ASSERT_INT(outcome.status, 0);
     ASSERT_CONTAINS(outcome.out, "Hello there world");
+}
+
+TEST(a_word_about_the_whole_trial_is_no_event) {
+    ASSERT_MOVES("type,from,to\nreset,A,B\nreset,B,C\n", "A>C 1AB 1BC", ONE_DISK);
+    ASSERT_MOVES("trial,type,state\n1,initial,BA\n1,initial,BC\n", "AA>CC 1AB 2AC", .disks = 2);
+}
+
+TEST(a_table_of_moves_may_show_its_start_as_the_board_before_each) {
+    ASSERT_MOVES("state_before,from,to\nBA,B,C\nCA,A,B\n", "BA>CC 1BC 2AB", .disks = 2);
+}
+
+TEST(the_date_of_a_session_is_not_the_time_of_its_moves) {
+    const char *row = "2024-03-04 10:00:00\n";
+    char *text =
+        string_format("from,to,datetime\nA,B,%sB,A,%sA,B,%sB,A,%sA,C,%s", row, row, row, row, row);
+    ASSERT_REFUSES(text, "--map time=", ONE_DISK);
+    ASSERT_MOVES(text, "A>C 1AB 1BA 1AB 1BA 1AC", ONE_DISK, MAP("time="));
+    free(text);
 }
