@@ -136,7 +136,7 @@ bool sources_read(Sources *sources, SourcePath path, ModelSource *source, Error 
         source->length = file->length;
     } else {
         Text text = {0};
-        bool ok = file_read(path.path, MAX_SOURCE_BYTES, &text, error);
+        bool ok = file_read_text(path.path, MAX_SOURCE_BYTES, &text, error);
         source->text = arena_copy(sources->arena, text_string(&text), text.length + 1);
         source->length = text.length;
         text_free(&text);

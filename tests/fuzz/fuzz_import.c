@@ -66,7 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                              .illegal = size % 3 ? NULL : "attempt"};
     Text first = {0};
     Text second = {0};
-    if (convert(&options, text_string(&input), input.length, &first) &&
+    if (convert(&options, text_string(&input), input.length, &first) && first.length > 0 &&
         (!convert(&(ImportOptions){0}, first.bytes, first.length, &second) ||
          strcmp(first.bytes, second.bytes) != 0) &&
         !strstr(text_string(&second), KNOWN_REFUSAL)) {

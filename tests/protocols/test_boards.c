@@ -153,3 +153,12 @@ TEST(every_reader_honours_the_flags_or_refuses_them) {
     ASSERT_CONTAINS(IMPORT(jspsych, .goal = "321||", MAP("goal=")).moves, "123||>321|| 3AC:1900");
     ASSERT_REFUSES(jspsych, "has no use for --map time=", MAP("time=rt"));
 }
+
+TEST(the_new_log_of_the_manual_gives_what_it_quotes) {
+    const char *page = SOURCE_ROOT "/docs/importing.md";
+    Outcome outcome = test_shell(
+        "block() { awk -v fence=$1 '/^```/ { on = substr($0, 4) == fence; next } on' '%s'; };"
+        "block sh | sh -e > printed && block text | grep -cxFf printed && block text | wc -l",
+        page);
+    ASSERT_STRING(outcome.out, "6\n6\n");
+}
