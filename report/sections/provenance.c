@@ -47,6 +47,9 @@ static const char *report_command(const Report *report) {
         shell_add_option(&line, "--by", request->split.by[i]);
     }
     add_optional(&line, "--within", request->split.within);
+    for (size_t i = 0; i < request->code_count; i++) {
+        shell_add_option(&line, "--code", request->codes[i]);
+    }
     for (size_t i = 0; i < request->name_count; i++) {
         shell_add_option(&line, "--name", request->names[i]);
     }

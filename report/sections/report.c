@@ -364,8 +364,9 @@ static bool write_fits(Report *report, Text *notices, Error *error) {
         }
         document_set_stamp(report->document, stamp_for(simulated, stale));
         write_method(report, chapters);
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; ok && i < count; i++) {
             write_chapter(&chapters[i]);
+            ok = write_think_aloud(&chapters[i], notices, error);
         }
     }
     for (size_t i = 0; i < count; i++) {

@@ -22,6 +22,8 @@ typedef struct {
     size_t model_count;
     const char *const *names; /* LABEL=TEXT, for display */
     size_t name_count;
+    const char *const *codes; /* CODE=SIGN, for think-aloud protocols; see analysis/aloud/signs.h */
+    size_t code_count;
     SplitRequest split;
     const char *const *exclusions; /* see EXCLUSION_HELP */
     size_t exclusion_count;

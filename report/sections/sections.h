@@ -65,6 +65,7 @@ void write_conditions(const Chapter *chapter);
 void write_example(const Chapter *chapter);
 void write_subjects(const Chapter *chapter);
 void write_estimates(const Chapter *chapter);
+bool write_think_aloud(const Chapter *chapter, Text *notices, Error *error);
 void write_provenance(const Report *report);
 void write_references(const Report *report);
 
