@@ -24,7 +24,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include(cmake/Targets.cmake)
 
 # Each folder may use only those before it; see docs/architecture.md.
-foreach(folder base engine tasks protocols models analysis report library cli)
+foreach(folder base engine tasks protocols models analysis report cli library)
   add_subdirectory(${folder})
 endforeach()
 

@@ -3,6 +3,7 @@
  * goes, which therefore writes a draft without a name, and has it copied at the end. */
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/streams.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,8 @@
 #include <unistd.h>
 
 enum { MOST_LINKS = 40, MOST_HIDDEN_NAMES = 1000 };
+
+_Thread_local Streams streams;
 
 /* Where a path leads. */
 typedef struct {
@@ -198,7 +201,11 @@ static FILE *open_draft(const Place *place) {
 
 /* Appending leaves alone what a shell's >> has kept. */
 static FILE *open_stream(const char *path) {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ? stdout : fopen(path, "a");
+    if (strcmp(path, "-") == 0 || (streams.results && strcmp(path, "/dev/stdout") == 0)) {
+        errno = EBADF;
+        return streams.results;
+    }
+    return fopen(path, "a");
 }
 
 static bool open_output(OutputFile *file, const char *path, bool always_draft, Error *error) {
@@ -229,7 +236,7 @@ bool stream_finish(FILE *stream, const char *name, Error *error) {
     bool about_writing = errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO ||
                          errno == EBADF || errno == EPIPE;
     return error_set(error, ERROR_SYSTEM, "cannot write %s: %s",
-                     stream == stdout ? "to standard output" : name,
+                     stream == streams.results ? "to standard output" : name,
                      about_writing ? strerror(errno) : "a write failed");
 }
 
@@ -254,7 +261,7 @@ bool output_file_close(OutputFile *file, bool complete, Error *error) {
     }
     bool done = complete && stream_finish(file->stream, file->path, error) &&
                 (!file->is_draft || deliver_draft(file, error));
-    if (file->stream != stdout && fclose(file->stream) != 0 && done) {
+    if (file->stream != streams.results && fclose(file->stream) != 0 && done) {
         done = refused(file->path, error);
     }
     file->stream = NULL;

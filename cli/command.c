@@ -16,16 +16,16 @@
 static void print_message(const char *text) {
     Text printable = {0};
     excerpt_add_printable(&printable, text, strlen(text));
-    fputs(text_string(&printable), stderr);
+    fputs(text_string(&printable), streams.messages);
     text_free(&printable);
 }
 
 int command_fail(const Error *error) {
     Text text = {0};
     error_describe(error, &text);
-    fflush(stdout);
+    fflush(streams.results);
     text_add_char(&text, '\n');
-    fputs(error->file[0] ? "" : "subtower: ", stderr);
+    fputs(error->file[0] ? "" : "subtower: ", streams.messages);
     print_message(text_string(&text));
     text_free(&text);
     return error->kind == ERROR_USAGE ? STATUS_USAGE : STATUS_FAILED;
@@ -38,10 +38,10 @@ int call_misused(const Call *call, const char *format, ...) {
     Text complaint = {0};
     text_vaddf(&complaint, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "subtower %s: ", name);
+    fprintf(streams.messages, "subtower %s: ", name);
     print_message(text_string(&complaint));
     text_free(&complaint);
-    fprintf(stderr, "\nUsage: subtower %s %s\nSee 'subtower %s --help'.\n", name,
+    fprintf(streams.messages, "\nUsage: subtower %s %s\nSee 'subtower %s --help'.\n", name,
             call->command->usage, name);
     return STATUS_USAGE;
 }
@@ -49,7 +49,7 @@ int call_misused(const Call *call, const char *format, ...) {
 static void print_indented(const char *lines) {
     while (*lines) {
         int length = (int)strcspn(lines, "\n");
-        printf("  %.*s\n", length, lines);
+        fprintf(streams.results, "  %.*s\n", length, lines);
         lines += length + (lines[length] == '\n');
     }
 }
@@ -60,11 +60,12 @@ char *option_form(const Option *option) {
 }
 
 static void print_help(const Command *command, const Option *options) {
-    printf("Usage: subtower %s %s\n\n%s.\n", command->name, command->usage, command->summary);
+    fprintf(streams.results, "Usage: subtower %s %s\n\n%s.\n", command->name, command->usage,
+            command->summary);
     if (command->details) {
-        printf("\n%s\n", command->details);
+        fprintf(streams.results, "\n%s\n", command->details);
     }
-    printf("\nOptions:\n");
+    fprintf(streams.results, "\nOptions:\n");
     Table *table = table_new_glossary(23);
     for (const Option *option = options; option->name; option++) {
         char *form = option_form(option);
@@ -72,9 +73,9 @@ static void print_help(const Command *command, const Option *options) {
         free(form);
     }
     table_define(table, "--help", "show this text");
-    table_write_indented(table, 2, stdout);
+    table_write_indented(table, 2, streams.results);
     table_free(table);
-    printf("\nExample:\n");
+    fprintf(streams.results, "\nExample:\n");
     print_indented(command->example);
 }
 
@@ -163,7 +164,7 @@ static bool read_options(Call *call, poptContext context, const Option *options,
             return false;
         }
         if ((size_t)code == count + 2) {
-            puts(VERSION_LINE);
+            fprintf(streams.results, "%s\n", VERSION_LINE);
             return false;
         }
         const Option *option = &options[code - 1];

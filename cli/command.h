@@ -1,10 +1,12 @@
 /* What every command shares: its description, option parsing and the way it fails.
- * The file commands/NAME.c defines `const Command NAME_command`; the build finds it. */
+ * The file commands/NAME.c defines `const Command NAME_command`; the build finds it.
+ * Those that the library offers (library/job.c) print only to `streams`. */
 #ifndef SUBTOWER_CLI_COMMAND_H
 #define SUBTOWER_CLI_COMMAND_H
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/streams.h"
 
 #include <stdint.h>
 

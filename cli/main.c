@@ -19,6 +19,7 @@ static int dispatch(int argc, const char **argv) {
 }
 
 int main(int argc, char **argv) {
+    streams = (Streams){stdout, stderr};
     output_prepare();
     int status = dispatch(argc, (const char **)argv);
     Error error;

@@ -60,7 +60,7 @@ bool model_choice_open_model(ModelChoice *choice, const char *reference, Error *
         return false;
     }
     const ModelInfo *info = model_info(choice->model);
-    fputs(info->warnings, stderr);
+    fputs(info->warnings, streams.messages);
     choice->values = parameters_default(&info->parameters);
     for (size_t i = 0; i < choice->assignments.count; i++) {
         if (!parameters_assign(&choice->values, &info->parameters, choice->assignments.items[i],

@@ -21,7 +21,10 @@ bool problem_parse(Visit *visit, const SubtowerTask *task, const char *start, co
 struct SubtowerModel {
     Predictor predictor;
     SubtowerFunction *functions; /* the contexts of the engine's functions */
+    SubtowerParameter parameters[MAX_PARAMETERS];
 };
+
+SubtowerParameter parameter_publish(const Parameter *parameter, double value);
 
 struct SubtowerProtocol {
     Protocol protocol;

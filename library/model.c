@@ -59,6 +59,30 @@ static bool open_with_functions(SubtowerModel *model, const char *reference,
     return predictor->model != NULL;
 }
 
+SubtowerParameter parameter_publish(const Parameter *parameter, double value) {
+    static const char *const TYPES[] = {[PARAMETER_NUMBER] = "number",
+                                        [PARAMETER_INTEGER] = "integer",
+                                        [PARAMETER_BOOLEAN] = "boolean",
+                                        [PARAMETER_CHOICE] = "choice"};
+    return (SubtowerParameter){
+        parameter->name,    parameter->description, TYPES[parameter->type], value,
+        parameter->minimum, parameter->maximum,     parameter->choices,     parameter->choice_count,
+        parameter->free};
+}
+
+static void publish_parameters(SubtowerModel *model) {
+    const ParameterList *list = predictor_parameters(&model->predictor);
+    for (int i = 0; i < list->count; i++) {
+        model->parameters[i] =
+            parameter_publish(&list->items[i], model->predictor.settings.values[i]);
+    }
+}
+
+const SubtowerParameter *subtower_model_parameter(const SubtowerModel *model, size_t index) {
+    return index < MAX_PARAMETERS && model->parameters[index].name ? &model->parameters[index]
+                                                                   : NULL;
+}
+
 SubtowerModel *subtower_model_open(const char *reference, const SubtowerFunction *functions,
                                    size_t function_count, SubtowerError *error) {
     Visit visit;
@@ -72,6 +96,7 @@ SubtowerModel *subtower_model_open(const char *reference, const SubtowerFunction
         subtower_model_free(model);
         return NULL;
     }
+    publish_parameters(model);
     return model;
 }
 
@@ -93,5 +118,8 @@ bool subtower_model_set(SubtowerModel *model, const char *name, const char *valu
         visit_require(&visit, value, "the value") &&
         parameters_set_text(&model->predictor.settings, predictor_parameters(&model->predictor),
                             name, value, &visit.error);
+    if (set) {
+        publish_parameters(model);
+    }
     return visit_end(&visit, set, error);
 }

@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
@@ -28,6 +29,7 @@ typedef struct {
     size_t slot_count;
     size_t begun, collected;
     bool closing;
+    locale_t locale; /* the directing thread's, which a library's host does not share */
     pthread_mutex_t lock;
     pthread_cond_t job_waiting, job_done;
 } Pool;
@@ -101,6 +103,7 @@ static Slot *earliest_in_state(const Pool *pool, SlotState state) {
 
 static void *serve(void *argument) {
     Pool *pool = argument;
+    uselocale(pool->locale);
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
         Slot *slot = earliest_in_state(pool, SLOT_WAITING);
@@ -168,6 +171,7 @@ static size_t start_workers(Pool *pool, pthread_t *workers, size_t wanted) {
 
 static bool run_in_pool(const Jobs *jobs, size_t threads, Error *error) {
     Pool pool = {.jobs = jobs,
+                 .locale = uselocale((locale_t)0),
                  .slots = NEW_ARRAY(Slot, threads * SLOTS_PER_THREAD),
                  .slot_count = threads * SLOTS_PER_THREAD,
                  .lock = PTHREAD_MUTEX_INITIALIZER,

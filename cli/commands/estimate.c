@@ -113,7 +113,7 @@ static bool estimate(EstimateWork *work, Error *error) {
 
 static bool present(const EstimateOptions *options, EstimateWork *work, Error *error) {
     if (!work->results.whole || options->shard) {
-        fprintf(stderr,
+        fprintf(streams.messages,
                 "Shard %s is done. Merge the shards, and run this again without --shard and with "
                 "the merged --out.\n",
                 options->shard);
@@ -125,15 +125,15 @@ static bool present(const EstimateOptions *options, EstimateWork *work, Error *e
     }
     if (options->json) {
         char *printed = cJSON_Print(work->results.json);
-        puts(printed);
+        fprintf(streams.results, "%s\n", printed);
         cJSON_free(printed);
     } else {
-        estimates_write_text(work->results.json, stdout);
+        estimates_write_text(work->results.json, streams.results);
     }
     Text notices = {0};
     bool saved = !options->save ||
                  estimates_save(&work->results, &work->study, options->save, &notices, error);
-    fputs(text_string(&notices), stderr);
+    fputs(text_string(&notices), streams.messages);
     text_free(&notices);
     return saved;
 }

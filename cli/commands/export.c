@@ -17,7 +17,7 @@ static bool write_to(Store *store, const ExportOptions *options, const char *pat
     size_t formulas = 0;
     bool exported = export_protocols(store, options, file.stream, &formulas, error);
     if (formulas > 0 && !options->guard_formulas) {
-        fprintf(stderr,
+        fprintf(streams.messages,
                 "note: a spreadsheet would take %zu cell%s for a formula; --spreadsheet keeps them "
                 "as text\n",
                 formulas, plural_ending(formulas));
@@ -33,7 +33,7 @@ static bool write_design(Store *store, const ExportOptions *options, const char 
     if (designed && !options->full && !options->json) {
         fputs("note: this form leaves out the design; --design FILE writes it, and --full and "
               "--json hold it\n",
-              stderr);
+              streams.messages);
     }
     return done;
 }

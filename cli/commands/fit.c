@@ -48,7 +48,7 @@ static bool prepare(const FitOptions *options, FitWork *work, Error *error) {
                               &work->subjects, error) &&
         study_keep_players(work->store, &work->subjects, &work->lineup, &dropped, error);
     if (prepared && dropped.length) {
-        fprintf(stderr, "Left out, as not made for this task: %s.\n", dropped.bytes);
+        fprintf(streams.messages, "Left out, as not made for this task: %s.\n", dropped.bytes);
     }
     text_free(&dropped);
     return prepared && (!options->moves_path ||
@@ -72,11 +72,12 @@ static bool fit_and_store(const FitOptions *options, FitWork *work, Error *error
     progress_bar_finish(&bar);
     for (size_t i = 0; fitted && i < work->board.count; i++) {
         if (work->board.models[i].resumed) {
-            fprintf(stderr, "%s was stored by a fit that stopped, and was not replayed again.\n",
+            fprintf(streams.messages,
+                    "%s was stored by a fit that stopped, and was not replayed again.\n",
                     work->board.models[i].fit.label);
         }
         if (work->board.models[i].displaced_others) {
-            fprintf(stderr,
+            fprintf(streams.messages,
                     "The stored fit of %s had other rules, seed or version, so its other subjects "
                     "were dropped.\n",
                     work->board.models[i].fit.label);
@@ -91,9 +92,9 @@ static bool moves_take_stdout(const FitOptions *options) {
 
 static bool present(const FitOptions *options, FitWork *work, Error *error) {
     if (options->json) {
-        scoreboard_write_json(&work->board, stdout);
+        scoreboard_write_json(&work->board, streams.results);
     } else if (!moves_take_stdout(options)) {
-        scoreboard_write_text(&work->board, options->detail, stdout);
+        scoreboard_write_text(&work->board, options->detail, streams.results);
     }
     return !options->moves_path || output_file_close(&work->moves, true, error);
 }

@@ -106,41 +106,47 @@ static void print_files(const Import *import, bool explain, bool are_sound) {
             add_first_rows(&out, file);
         }
     }
-    fputs(text_string(&out), stdout);
-    fflush(stdout);
+    fputs(text_string(&out), streams.results);
+    fflush(streams.results);
     text_free(&out);
 }
 
 static void print_outcome(const ImportOutcome *outcome, bool dry_run) {
-    printf("%s %zu trial%s", dry_run ? "Nothing was stored. An import would add" : "Added",
-           outcome->added, plural_ending(outcome->added));
+    fprintf(streams.results, "%s %zu trial%s",
+            dry_run ? "Nothing was stored. An import would add" : "Added", outcome->added,
+            plural_ending(outcome->added));
     if (outcome->replaced > 0) {
-        printf(" and %s %zu", dry_run ? "replace" : "replaced", outcome->replaced);
+        fprintf(streams.results, " and %s %zu", dry_run ? "replace" : "replaced",
+                outcome->replaced);
     }
     if (outcome->unchanged > 0) {
-        printf("; %zu %s already stored", outcome->unchanged,
-               outcome->unchanged == 1 ? "was" : "were");
+        fprintf(streams.results, "; %zu %s already stored", outcome->unchanged,
+                outcome->unchanged == 1 ? "was" : "were");
     }
     if (outcome->with_speech > 0) {
-        printf("; speech %s %zu stored trial%s", dry_run ? "would go to" : "went to",
-               outcome->with_speech, plural_ending(outcome->with_speech));
+        fprintf(streams.results, "; speech %s %zu stored trial%s",
+                dry_run ? "would go to" : "went to", outcome->with_speech,
+                plural_ending(outcome->with_speech));
     }
     if (outcome->waiting_segments > 0) {
-        printf("; the speech has no moves to go with, unless --db names a store that holds them");
+        fprintf(streams.results,
+                "; the speech has no moves to go with, unless --db names a store that holds them");
     }
-    printf(".\n");
+    fprintf(streams.results, ".\n");
 }
 
 static void print_effects(const ImportOutcome *outcome) {
     if (outcome->designed > 0) {
-        printf("The design covers %zu trial%s: %zu with a move limit, %zu with a time limit, %zu "
-               "with feedback.\n",
-               outcome->designed, plural_ending(outcome->designed), outcome->move_limits,
-               outcome->time_limits, outcome->with_feedback);
+        fprintf(streams.results,
+                "The design covers %zu trial%s: %zu with a move limit, %zu with a time limit, %zu "
+                "with feedback.\n",
+                outcome->designed, plural_ending(outcome->designed), outcome->move_limits,
+                outcome->time_limits, outcome->with_feedback);
     }
     if (outcome->stale_subjects > 0) {
-        printf("The stored fits of %zu subject%s are stale; run 'subtower fit' again.\n",
-               outcome->stale_subjects, plural_ending(outcome->stale_subjects));
+        fprintf(streams.results,
+                "The stored fits of %zu subject%s are stale; run 'subtower fit' again.\n",
+                outcome->stale_subjects, plural_ending(outcome->stale_subjects));
     }
 }
 
@@ -189,11 +195,11 @@ static int import_paths(const Call *call, const ImportOptions *options, const ch
     }
     Text findings = {0};
     findings_flush(import_findings(import), &findings);
-    fputs(text_string(&findings), stderr);
+    fputs(text_string(&findings), streams.messages);
     text_free(&findings);
     import_free(import);
     if (problems > 0) {
-        fprintf(stderr, "%zu problem%s; nothing was imported.\n", problems,
+        fprintf(streams.messages, "%zu problem%s; nothing was imported.\n", problems,
                 plural_ending(problems));
         return STATUS_FAILED;
     }

@@ -102,8 +102,9 @@ static bool print_section(Store *store, const Section *section, const char *subj
     Table *table = tabulate(&query);
     bool listed = query_finish(&query, error);
     if (listed) {
-        printf("%s%s\n", section->heading, table_row_count(table) ? "" : ": none");
-        table_write_indented(table, 2, stdout);
+        fprintf(streams.results, "%s%s\n", section->heading,
+                table_row_count(table) ? "" : ": none");
+        table_write_indented(table, 2, streams.results);
     }
     table_free(table);
     return listed;
@@ -139,12 +140,12 @@ static bool list(Store *store, const char *subject, bool json, Error *error) {
         if (!sections[i]) {
             continue;
         }
-        fputs(i > 0 && !json ? "\n" : "", stdout);
+        fputs(i > 0 && !json ? "\n" : "", streams.results);
         listed = json ? add_section(store, sections[i], subject, document, error)
                       : print_section(store, sections[i], subject, error);
     }
     if (listed && json) {
-        json_write(document, stdout);
+        json_write(document, streams.results);
     }
     cJSON_Delete(document);
     return listed;

@@ -32,7 +32,7 @@ static int export(ReportRequest request, const OptionList *model_lists,
     bool ok = report_export(&request, &notices, &error);
     progress_bar_finish(&bar);
     if (ok) {
-        fprintf(stderr,
+        fprintf(streams.messages,
                 "%sWrote %s/report.html, with report.tex, report.md, a supplement, results.json, "
                 "tables/ and figures/ beside it.\n",
                 text_string(&notices), request.directory);
@@ -46,7 +46,7 @@ static int export(ReportRequest request, const OptionList *model_lists,
 
 static int run(Call *call) {
     ReportRequest request = {0};
-    OptionList models = {0}, exclusions = {0}, by = {0}, names = {0};
+    OptionList models = {0}, exclusions = {0}, by = {0}, names = {0}, codes = {0};
     uint64_t seed = DEFAULT_SEED;
     int resamples = -1, replications = -1;
     const char *parameters = NULL;
@@ -61,6 +61,8 @@ static int run(Call *call) {
          "make each split at each level of this column", false},
         {"name", OPTION_LIST, &names, "M=TEXT", "print a model under this name; may be repeated",
          false},
+        {"code", OPTION_LIST, &codes, "CODE=SIGN",
+         "hold a think-aloud code against goal:TEXT, emit:NAME or depth>2; may be repeated", false},
         {"exclude", OPTION_LIST, &exclusions, "RULE",
          "also give the results without these moves; may be repeated", false},
         {"example", OPTION_STRING, &request.example, "SUBJECT",
@@ -103,6 +105,8 @@ static int run(Call *call) {
     }
     request.whose = parameters ? &(WhoseValues){(WhoseValues)whose} : NULL;
     request.replications = replications == -1 ? NULL : &replications;
+    request.codes = codes.items;
+    request.code_count = codes.count;
     request.names = names.items;
     request.name_count = names.count;
     request.exclusions = exclusions.items;

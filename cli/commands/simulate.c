@@ -96,7 +96,7 @@ static bool choose_values(Job *job, Error *error) {
     }
     if (!job->parameters && estimates_find(job->estimates, &simulation->predictor)) {
         fputs("The model's own defaults are used. For its stored estimate, add --parameters.\n",
-              stderr);
+              streams.messages);
     }
     return !job->parameters ||
            simulation_use_estimate(simulation, job->estimates,
@@ -113,7 +113,7 @@ static void tell_of_missing_limit(const LoadedPeople *people) {
                     "Some trials were left unsolved and have no design, so the model is allowed "
                     "three\n"
                     "times the optimum. If people had a limit, store it with 'import --design'.\n",
-                    stderr);
+                    streams.messages);
                 return;
             }
         }

@@ -126,6 +126,18 @@ void subtower_model_free(SubtowerModel *model);
 bool subtower_model_set(SubtowerModel *model, const char *name, const char *value,
                         SubtowerError *error);
 
+typedef struct {
+    const char *name, *description;
+    const char *type;               /* "number", "integer", "boolean" or "choice" */
+    double value, minimum, maximum; /* a boolean is 0 or 1, and a choice an index */
+    const char *const *choices;
+    int choice_count;
+    bool free; /* it is estimated unless others are named */
+} SubtowerParameter;
+
+/* Each parameter in turn, with its present value, from 0; null after the last. */
+const SubtowerParameter *subtower_model_parameter(const SubtowerModel *model, size_t index);
+
 /* ---- Agents ---- */
 
 /* What an agent has done about its next move so far. */
@@ -254,6 +266,65 @@ void subtower_fits_free(SubtowerFits *fits);
 
 /* Each fit in turn, from 0; null after the last. */
 const SubtowerFit *subtower_fits_get(const SubtowerFits *fits, size_t index);
+
+/* ---- Likelihoods ---- */
+
+typedef struct SubtowerLikelihood SubtowerLikelihood;
+
+/* These are options of `subtower estimate`. Each list ends with null, and may be null. */
+typedef struct {
+    const char *database, *model;
+    const char *const *free;     /* null for the model's usual ones */
+    const char *const *settings; /* each "NAME=VALUE" */
+    const char *const *subjects; /* null for all */
+    const char *of; /* "moves", "times" or "both"; null for what the parameters bear on */
+    uint64_t seed;
+    int threads; /* 0 for one for each core */
+} SubtowerLikelihoodOptions;
+
+/* Replays the subjects, and keeps the arithmetic that the rules did as formulas. */
+SubtowerLikelihood *subtower_likelihood_new(const SubtowerLikelihoodOptions *options,
+                                            SubtowerError *error);
+void subtower_likelihood_free(SubtowerLikelihood *likelihood);
+
+/* The function's arguments in turn, each with a value to start from; null after the last. If times
+ * count, log-time-sd is among them unless it was set. */
+const SubtowerParameter *subtower_likelihood_parameter(const SubtowerLikelihood *likelihood,
+                                                       size_t index);
+
+/* Finds the natural logarithm that `subtower estimate` maximises; -INFINITY outside the parameters'
+ * ranges. `gradient` may be null; it gets NAN for a parameter that has no derivative, and changing
+ * such a one costs a replay. The formulas have been tried against replays at a few points only;
+ * `replay` tries them here too, and gives them up from now on where they are wrong. */
+bool subtower_likelihood_evaluate(SubtowerLikelihood *likelihood, const double *values,
+                                  size_t count, bool replay, double *log_likelihood,
+                                  double *gradient, SubtowerError *error);
+
+/* ---- Jobs ---- */
+
+typedef struct SubtowerJob SubtowerJob;
+
+typedef struct {
+    const char *name; /* such as "models", "parameters" or "subjects_trials" */
+    const char *csv;
+} SubtowerTable;
+
+typedef struct {
+    int status; /* the program's exit status: 0, or 1 for a failure, or 2 for a wrong call */
+    const char *output, *messages; /* what it would have written to standard output and error */
+    const SubtowerTable *tables;   /* each list of objects in the output of --json */
+    size_t table_count;
+} SubtowerJobResult;
+
+/* Starts import, export, list, fit, estimate, simulate, curve or report on a thread of its own.
+ * The arguments are the program's, and end with null: {"fit", "--db", "study.db", ..., NULL}. */
+SubtowerJob *subtower_job_new(const char *const *arguments, SubtowerError *error);
+
+/* Returns null if the job is still running after so long. A negative time waits for the end. */
+const SubtowerJobResult *subtower_job_wait(SubtowerJob *job, int timeout_ms);
+
+/* A job that is still running is stopped first, as by Ctrl-C; an import is left to finish. */
+void subtower_job_free(SubtowerJob *job);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop
