@@ -409,9 +409,8 @@ static LinkMemory *link_memory(const Kernel *kernel, uint32_t level) {
     return &semantic->links.items[level];
 }
 
-/* The lowest state is answered first. */
+/* The lowest state is answered first. Withdrawing an answer can remove states. */
 static void answer_all(Kernel *kernel, bool of_stores) {
-    bool changed = false;
     for (uint32_t level = bottom_level(kernel); level >= TOP_LEVEL; level--) {
         const Goal *goal = goal_at(kernel, level);
         LinkMemory *link = link_memory(kernel, level);
@@ -427,10 +426,8 @@ static void answer_all(Kernel *kernel, bool of_stores) {
         if (now.count) {
             give_answer(&answer);
         }
-        changed = true;
-    }
-    if (changed) {
         kernel_commit(kernel);
+        raise_to(&level, bottom_level(kernel) + 1);
     }
 }
 
