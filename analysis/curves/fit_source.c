@@ -13,7 +13,14 @@ typedef struct {
 static bool read_replay(FitReader *reader, const Fit *fit, const Replay *replay, Error *error) {
     bool is_new = !string_map_get(&reader->subjects, replay->subject, NULL);
     string_map_put(&reader->subjects, replay->subject, 0);
-    for (size_t t = 0; t < replay->trial_count && (is_new || !fit->baseline); t++) {
+    if (!is_new && fit->baseline) {
+        return true;
+    }
+    Attempts *attempts = &reader->attempts;
+    Ratio opening = attempts->opening;
+    const bool *excluded = attempts_meet_subject(attempts, replay, NULL);
+    attempts->opening = is_new ? attempts->opening : opening;
+    for (size_t t = 0; t < replay->trial_count; excluded += replay->trials[t++].move_count) {
         const ReplayTrial *trial = &replay->trials[t];
         const Task *task = task_cache_open(&reader->tasks, trial->task, error);
         State start;
@@ -25,12 +32,12 @@ static bool read_replay(FitReader *reader, const Fit *fit, const Replay *replay,
             .subject = replay->subject,
             .x = trial->number,
             .size = start.object_count,
-            .practice = practice_of_replayed_subject(trial)};
+            .excluded = excluded};
         if (is_new) {
-            ARRAY_PUSH(reader->attempts.list, attempt);
+            attempts_add_subject(attempts, attempt, trial, false);
         }
         if (!fit->baseline) {
-            attempts_add_model(&reader->attempts, attempt, fit, trial);
+            attempts_add_model(attempts, attempt, fit, trial);
         }
         while (reader->size_names.count < reader->attempts.list.count) {
             ARRAY_PUSH(reader->size_names,
@@ -40,8 +47,9 @@ static bool read_replay(FitReader *reader, const Fit *fit, const Replay *replay,
     return true;
 }
 
-Learning *learning_from_fits(const Fits *fits, const LearningOptions *options, Error *error) {
-    FitReader reader = {0};
+Learning *learning_from_fits(const Fits *fits, const Exclusion *exclusions, size_t exclusion_count,
+                             const LearningOptions *options, Error *error) {
+    FitReader reader = {.attempts = {.exclusions = exclusions, .exclusion_count = exclusion_count}};
     bool read = true;
     for (size_t f = 0; f < fits->count; f++) {
         for (size_t s = 0; read && s < fits->items[f].subject_count; s++) {
@@ -56,7 +64,7 @@ Learning *learning_from_fits(const Fits *fits, const LearningOptions *options, E
         }
         Observations *observations = observations_new("Trial", by_size ? BY_SIZE : "");
         for (PracticeMeasure measure = 0; measure <= PRACTICE_CYCLES_PER_MOVE; measure++) {
-            attempts_observe(observations, &reader.attempts, fits, measure);
+            attempts_observe(observations, &reader.attempts, fits, measure, NULL);
         }
         learning = observations_fit(observations, options, error);
     }

@@ -1,17 +1,14 @@
-/* Each subject's series and each group's is a job with its own arena and a seed drawn from its
- * name, so that a result depends neither on the threads nor on what else is fitted. */
-#include "analysis/curves/observations.h"
+/* Gathers values for learning curves from any source, and sorts them into subjects and groups. */
+#include "analysis/curves/learning.h"
 
-#include "analysis/replay/jobs.h"
 #include "analysis/stats/summary.h"
 #include "base/string_map.h"
 
 #include <ctype.h>
 #include <string.h>
 
-/* With fewer residual degrees of freedom or subjects, percentile intervals are clearly too narrow.
- */
-enum { FEW_POINTS = 15 };
+/* With fewer subjects, a bootstrap has too little to draw from. */
+enum { FEW_SUBJECTS = 10 };
 
 typedef struct {
     CurveKey key;
@@ -58,17 +55,6 @@ void observations_free(Observations *observations) {
     free(observations);
 }
 
-void learning_free(Learning *learning) {
-    if (!learning) {
-        return;
-    }
-    for (size_t i = 0; i < learning->fit_arena_count; i++) {
-        arena_free(&learning->fit_arenas[i]);
-    }
-    arena_free(&learning->arena);
-    free(learning);
-}
-
 /* The position of a name in the order of first appearance. */
 static size_t rank_of(StringMap *ranks, const char *name) {
     size_t rank = ranks->count;
@@ -87,7 +73,7 @@ static Gathered *find_curve(Observations *observations, const CurveKey *key) {
         Arena *arena = &observations->learning->arena;
         Gathered curve = {.key = {arena_string(arena, key->measure), arena_string(arena, key->task),
                                   key->simulated, arena_string(arena, key->model),
-                                  arena_string(arena, key->group)}};
+                                  arena_string(arena, key->group), key->noise}};
         curve.measure_rank = rank_of(&observations->ranks, key->measure);
         curve.model_rank = *key->model ? 1 + rank_of(&observations->ranks, key->model) : 0;
         ARRAY_PUSH(observations->curves, curve);
@@ -96,13 +82,14 @@ static Gathered *find_curve(Observations *observations, const CurveKey *key) {
 }
 
 void observations_add(Observations *observations, const CurveKey *key, const char *subject,
-                      double x, double y) {
+                      SubjectPoint point) {
     Gathered *curve = find_curve(observations, key);
     size_t index = rank_of(&curve->subject_index, subject);
     if (index == curve->subjects.count) {
         ARRAY_PUSH(curve->subjects, arena_string(&observations->learning->arena, subject));
     }
-    ARRAY_PUSH(curve->points, (SubjectPoint){x, y, index});
+    point.subject = index;
+    ARRAY_PUSH(curve->points, point);
 }
 
 void observations_caution(Observations *observations, CurveCaution caution) {
@@ -148,51 +135,57 @@ static void split_into_subjects(const Gathered *gathered, LearningCurve *curve, 
     for (size_t s = 0; s < curve->subject_count; s++) {
         size_t n = curve->subjects[s].curves.n;
         curve->subjects[s] = (SubjectCurve){.subject = gathered->subjects.items[s],
-                                            .x = ARENA_ARRAY(arena, double, n),
-                                            .y = ARENA_ARRAY(arena, double, n)};
+                                            .points = ARENA_ARRAY(arena, SubjectPoint, n)};
     }
     for (size_t i = 0; i < gathered->points.count; i++) {
         const SubjectPoint *point = &gathered->points.items[i];
         SubjectCurve *subject = &curve->subjects[point->subject];
-        subject->x[subject->curves.n] = point->x;
-        subject->y[subject->curves.n++] = point->y;
+        subject->points[subject->curves.n++] = *point;
     }
 }
 
 /* Leaves each subject one point at each x, so that everybody weighs the same in a group's mean. */
 static void average_repeats(Gathered *gathered) {
     SubjectPoint *points = gathered->points.items;
-    size_t kept = 0, repeats = 0;
-    for (size_t i = 0; i < gathered->points.count; i++) {
-        SubjectPoint *last = &points[kept ? kept - 1 : 0];
-        if (kept && last->x == points[i].x && last->subject == points[i].subject) {
-            last->y += (points[i].y - last->y) / (double)++repeats;
-        } else {
-            points[kept++] = points[i];
-            repeats = 1;
+    CurveNoise noise = gathered->key.noise;
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < gathered->points.count; first = end) {
+        double mean = 0, weight = 0;
+        for (; end < gathered->points.count && points[end].x == points[first].x &&
+               points[end].subject == points[first].subject;
+             end++) {
+            weight += fmax(1, points[end].trials);
+            mean +=
+                (noise_scale(noise, points[end].y) - mean) * (fmax(1, points[end].trials) / weight);
         }
+        points[kept] = points[first];
+        points[kept++].y = end > first + 1 ? noise_unscale(noise, mean) : points[first].y;
     }
     gathered->points.count = kept;
 }
 
-static void find_means(const Gathered *gathered, LearningCurve *curve, Arena *arena) {
-    const SubjectPoint *points = gathered->points.items;
-    double *values = NEW_ARRAY(double, gathered->points.count);
+static void find_means(const Group *group, LearningCurve *curve, Arena *arena) {
+    const SubjectPoint *points = group->points;
+    double *values = NEW_ARRAY(double, group->count), *centres = NEW_ARRAY(double, group->count);
+    curves_group_means(group, curve->key.noise, centres);
     ARRAY(MeanPoint) means = {0};
-    for (size_t i = 0, count = 0; i < gathered->points.count; i++) {
+    for (size_t i = 0, count = 0; i < group->count; i++) {
         values[count++] = points[i].y;
-        if (i + 1 == gathered->points.count || points[i + 1].x != points[i].x) {
-            ARRAY_PUSH(means, (MeanPoint){points[i].x, count, summary_mean(values, count)});
+        if (i + 1 == group->count || points[i + 1].x != points[i].x) {
+            MeanPoint mean = {points[i].x, count, summary_mean(values, count),
+                              centres[means.count]};
+            ARRAY_PUSH(means, mean);
             count = 0;
         }
     }
     curve->means = arena_copy(arena, means.items, means.count * sizeof *means.items);
     curve->mean_count = means.count;
     ARRAY_FREE(means);
+    free(centres);
     free(values);
 }
 
-static void arrange_curve(Gathered *gathered, LearningCurve *curve, Arena *arena) {
+static Group arrange_curve(Gathered *gathered, LearningCurve *curve, Arena *arena) {
     curve->key = gathered->key;
     qsort(gathered->points.items, gathered->points.count, sizeof(SubjectPoint),
           subject_point_order);
@@ -200,133 +193,47 @@ static void arrange_curve(Gathered *gathered, LearningCurve *curve, Arena *arena
     if (curve->subject_count > 1) {
         average_repeats(gathered);
     }
-    find_means(gathered, curve, arena);
+    Group group = {gathered->points.items, gathered->points.count, curve->subject_count};
+    find_means(&group, curve, arena);
+    return group;
 }
 
 /* ---- Fitting ---- */
 
-typedef struct {
-    LearningCurve *curve;
-    const Gathered *gathered;
-    SubjectCurve *subject; /* null for the group */
-    Arena *arena;
-} Assignment;
-
-typedef struct {
-    ARRAY(Assignment) assignments;
-    const LearningOptions *options;
-} Fitting;
-
-static bool fit_assignment(const void *context, size_t index, void *job, Error *error) {
-    (void)job, (void)error;
-    const Fitting *fitting = context;
-    const Assignment *assignment = &fitting->assignments.items[index];
-    LearningCurve *curve = assignment->curve;
-    SubjectCurve *subject = assignment->subject;
-    CurveOptions options = fitting->options->curve;
-    if (!subject) {
-        curve->group =
-            curves_fit_means(assignment->gathered->points.items, assignment->gathered->points.count,
-                             curve->subject_count, &options, assignment->arena);
-        return true;
+/* A series ends early if it lacks the last tenth of its group's range of x. */
+static void count_drop_outs(const LearningCurve *curve, CurveCaution *caution) {
+    double first = curve->means[0].x, last = curve->means[curve->mean_count - 1].x, count = 0;
+    for (const SubjectCurve *own = curve->subjects; own < curve->subjects + curve->subject_count;
+         own++) {
+        count += own->points[own->curves.n - 1].x < last - (last - first) / 10;
     }
-    options.bootstrap.seed = random_derive_seed(options.bootstrap.seed, subject->subject);
-    if (curve->subject_count > 1 && !fitting->options->subject_intervals) {
-        options.bootstrap.resamples = 0;
-    }
-    subject->curves =
-        curves_fit(subject->x, subject->y, subject->curves.n, &options, assignment->arena);
-    return true;
-}
-
-static bool note_progress(void *context, size_t index, void *job, Error *error) {
-    (void)job;
-    const Fitting *fitting = context;
-    return progress_report(fitting->options->progress, index + 1, fitting->assignments.count) ||
-           error_set(error, ERROR_INTERRUPTED, "interrupted");
-}
-
-static bool fit_all(Observations *observations, const LearningOptions *options, Error *error) {
-    Learning *learning = observations->learning;
-    Fitting fitting = {.options = options};
-    for (size_t c = 0; c < learning->curve_count; c++) {
-        LearningCurve *curve = &learning->curves[c];
-        for (size_t s = 0; s < curve->subject_count; s++) {
-            ARRAY_PUSH(fitting.assignments, (Assignment){curve, .subject = &curve->subjects[s]});
-        }
-        if (curve->subject_count > 1) {
-            ARRAY_PUSH(fitting.assignments,
-                       (Assignment){curve, .gathered = &observations->curves.items[c]});
-        }
-    }
-    learning->fit_arena_count = fitting.assignments.count;
-    learning->fit_arenas = ARENA_ARRAY(&learning->arena, Arena, learning->fit_arena_count);
-    for (size_t i = 0; i < fitting.assignments.count; i++) {
-        fitting.assignments.items[i].arena = &learning->fit_arenas[i];
-    }
-    bool done = jobs_run(&(Jobs){.count = fitting.assignments.count,
-                                 .threads = options->threads,
-                                 .context = &fitting,
-                                 .work = fit_assignment,
-                                 .collect = note_progress},
-                         error);
-    ARRAY_FREE(fitting.assignments);
-    return done;
-}
-
-/* ---- Summing up ---- */
-
-static FormSummary summarise_form(const LearningCurve *curve, CurveForm form) {
-    FormSummary summary = {0};
-    for (size_t s = 0; s < curve->subject_count; s++) {
-        const CurveSet *set = &curve->subjects[s].curves;
-        bool wins = set->best == (int)form && set->verdict >= VERDICT_UNDECIDED;
-        summary.converged += set->fits[form].converged;
-        summary.best += wins;
-        summary.decided += wins && set->verdict == VERDICT_DECIDED;
-    }
-    double *values = NEW_ARRAY(double, curve->subject_count);
-    for (size_t k = 0; k < CURVE_MOST_PARAMETERS; k++) {
-        size_t n = 0;
-        for (size_t s = 0; s < curve->subject_count; s++) {
-            Quantity estimate = curve->subjects[s].curves.fits[form].parameters[k].estimate;
-            values[n] = estimate.value;
-            n += estimate.defined;
-        }
-        summary.medians[k] = summary_median(values, n);
-    }
-    free(values);
-    return summary;
-}
-
-static void summarise(LearningCurve *curve) {
-    for (CurveForm form = 0; form < FORM_COUNT; form++) {
-        curve->forms[form] = summarise_form(curve, form);
-    }
-    for (size_t s = 0; s < curve->subject_count; s++) {
-        curve->verdicts[curve->subjects[s].curves.verdict]++;
-    }
-    if (curve->subject_count == 1) {
-        curve->group = curve->subjects[0].curves;
-    }
+    caution->count += count;
+    caution->total += (double)curve->subject_count;
 }
 
 static void add_cautions(Observations *observations) {
     Learning *learning = observations->learning;
-    bool few = false, uneven = false;
-    for (size_t c = 0; c < learning->curve_count; c++) {
-        const LearningCurve *curve = &learning->curves[c];
-        size_t units = curve->subject_count > 1 ? curve->subject_count : curve->group.n;
-        few |= units < FEW_POINTS && curve->group.best >= 0;
-        for (size_t i = 0; curve->subject_count > 1 && i < curve->mean_count; i++) {
-            uneven |= curve->means[i].count * 2 < curve->subject_count;
+    CurveCaution drop_outs = {.kind = CAUTION_DROP_OUTS};
+    bool few = false, not_positive = false;
+    for (const LearningCurve *curve = learning->curves;
+         curve < learning->curves + learning->curve_count; curve++) {
+        few |= curve->subject_count > 1 && curve->subject_count < FEW_SUBJECTS &&
+               curve->group.contest.best >= 0;
+        not_positive |= curve->means[0].x <= 0;
+        if (!*curve->key.model &&
+            strcmp(curve->key.measure, learning->curves[0].key.measure) == 0) {
+            count_drop_outs(curve, &drop_outs);
         }
     }
-    if (few && learning->options.bootstrap.resamples) {
-        observations_caution(observations, (CurveCaution){CAUTION_FEW_UNITS, .count = FEW_POINTS});
+    if (not_positive) {
+        observations_caution(observations, (CurveCaution){.kind = CAUTION_X_NOT_POSITIVE});
     }
-    if (uneven) {
-        observations_caution(observations, (CurveCaution){.kind = CAUTION_UNEVEN_MEANS});
+    if (few && learning->options.bootstrap.resamples) {
+        observations_caution(observations,
+                             (CurveCaution){CAUTION_FEW_UNITS, .count = FEW_SUBJECTS});
+    }
+    if (drop_outs.count > 0) {
+        observations_caution(observations, drop_outs);
     }
     learning->caution_count = observations->cautions.count;
     learning->cautions = arena_copy(&learning->arena, observations->cautions.items,
@@ -342,18 +249,19 @@ Learning *observations_fit(Observations *observations, const LearningOptions *op
     if (learning->curve_count) {
         qsort(observations->curves.items, learning->curve_count, sizeof(Gathered), by_key);
     }
+    Group *groups = NEW_ARRAY(Group, learning->curve_count);
     for (size_t c = 0; c < learning->curve_count; c++) {
-        arrange_curve(&observations->curves.items[c], &learning->curves[c], &learning->arena);
+        groups[c] =
+            arrange_curve(&observations->curves.items[c], &learning->curves[c], &learning->arena);
     }
-    if (bootstrap_check(options->curve.bootstrap, error) && fit_all(observations, options, error)) {
-        for (size_t c = 0; c < learning->curve_count; c++) {
-            summarise(&learning->curves[c]);
-        }
+    if (bootstrap_check(options->curve.bootstrap, error) &&
+        learning_fit(learning, groups, options, error)) {
         add_cautions(observations);
         observations->learning = NULL;
     } else {
         learning = NULL;
     }
+    free(groups);
     observations_free(observations);
     return learning;
 }

@@ -80,6 +80,9 @@ static bool parse_rule(const char *text, Exclusion *exclusion) {
     const char *deviations = after(text, "sd", '>');
     if (strcmp(text, "first-move") == 0) {
         exclusion->kind = EXCLUDE_FIRST_MOVE;
+    } else if (strcmp(text, "session-start") == 0) {
+        exclusion->kind = EXCLUDE_SESSION_START;
+        exclusion->named = "the first move of each session";
     } else if (strcmp(text, "unsolved") == 0) {
         exclusion->kind = EXCLUDE_UNSOLVED;
     } else if ((slower || faster) && parse_time(slower ? slower : faster, &exclusion->limit)) {
@@ -140,6 +143,7 @@ static bool catches(const Exclusion *exclusion, const ReplayTrial *trial, size_t
     double time_ms = trial->moves[index].time_ms;
     switch (exclusion->kind) {
     case EXCLUDE_FIRST_MOVE:
+    case EXCLUDE_SESSION_START:
         return index == 0;
     case EXCLUDE_UNSOLVED:
         return !trial->solved;
@@ -174,6 +178,9 @@ size_t exclusion_mark(const Exclusion *exclusion, const Replay *replay, bool *fl
             }
         }
         flags += trial->move_count;
+        if (exclusion->kind == EXCLUDE_SESSION_START && caught) {
+            break;
+        }
     }
     return caught;
 }

@@ -7,11 +7,12 @@
 
 /* For --help and for errors. */
 #define EXCLUSION_HELP                                                                             \
-    "first-move, unsolved, time>60s, time<200ms, sd>3, move=SUBJECT:TRIAL:MOVE, "                  \
+    "first-move, session-start, unsolved, time>60s, time<200ms, sd>3, move=SUBJECT:TRIAL:MOVE, "   \
     "trial=SUBJECT:TRIAL or subject=SUBJECT"
 
 typedef enum {
     EXCLUDE_FIRST_MOVE,
+    EXCLUDE_SESSION_START, /* a subject's very first move, which may hold the instructions */
     EXCLUDE_UNSOLVED,
     EXCLUDE_SLOWER,
     EXCLUDE_FASTER,

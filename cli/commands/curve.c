@@ -11,11 +11,18 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define FURTHER_FORMS                                                                              \
+    "prior-practice, delayed-power, delayed-exponential, delayed (both), jump, restart, "          \
+    "change-point (both) or all"
+
 typedef struct {
     const char *file, *database, *measure, *asymptote, *subject, *directory;
+    const char *noise_name, *level, *over, *log_axes;
     CurveColumns columns;
     DataTableOptions reading;
-    OptionList models, assignments;
+    OptionList models, assignments, forms, exclusions;
+    CurveNoise noise;
+    PracticeMeasure chosen_measure;
     LearningOptions learning;
     bool renumber, each_subject, json;
 } CurveRequest;
@@ -24,9 +31,10 @@ static Observations *observe_file(const CurveRequest *request, Error *error) {
     DataTableOptions reading = request->reading;
     reading.expected = (const char *const[]){request->columns.x, request->columns.y, NULL};
     DataTable table;
-    Observations *observations = data_table_read(request->file, &reading, &table, error)
-                                     ? observe_table(&table, &request->columns, error)
-                                     : NULL;
+    Observations *observations =
+        data_table_read(request->file, &reading, &table, error)
+            ? observe_table(&table, &request->columns, request->noise, request->renumber, error)
+            : NULL;
     for (size_t i = 0; observations && i < table.notes.count; i++) {
         Text note = {0};
         words_add_printable(&note, table.notes.items[i]);
@@ -37,14 +45,22 @@ static Observations *observe_file(const CurveRequest *request, Error *error) {
     return observations;
 }
 
-static Observations *observe_database(const CurveRequest *request, const PracticeMeasure *measure,
-                                      Error *error) {
-    StudySelection selection = {.measure = measure,
-                                .by = request->columns.by,
-                                .subject = request->subject,
-                                .renumber = request->renumber,
-                                .models = request->models.items,
-                                .model_count = request->models.count};
+static StudySelection selection_of(const CurveRequest *request) {
+    return (StudySelection){
+        .measure = request->measure || !request->database ? &request->chosen_measure : NULL,
+        .noise = request->noise_name ? &request->noise : NULL,
+        .over_moves = strcmp(request->over, "moves") == 0,
+        .by = request->columns.by,
+        .subject = request->subject,
+        .renumber = request->renumber,
+        .models = request->models.items,
+        .model_count = request->models.count,
+        .exclusions = request->exclusions.items,
+        .exclusion_count = request->exclusions.count};
+}
+
+static Observations *observe_database(const CurveRequest *request, Error *error) {
+    StudySelection selection = selection_of(request);
     Store *store = store_open(request->database, STORE_READ, error);
     Observations *observations = store ? observe_store(store, &selection, error) : NULL;
     store_close(store);
@@ -62,10 +78,10 @@ static bool choose_models(const CurveRequest *request, Lineup *lineup, Error *er
     return chosen;
 }
 
-static Observations *observe_models(const CurveRequest *request, PracticeMeasure measure,
-                                    Error *error) {
+static Observations *observe_models(const CurveRequest *request, Error *error) {
+    StudySelection selection = selection_of(request);
     Lineup lineup = {0};
-    Observations *observations = observations_new("Trial", "");
+    Observations *observations = observations_new(selection.over_moves ? "Move" : "Trial", "");
     bool done = choose_models(request, &lineup, error);
     for (size_t i = 0; done && i < lineup.entrants.count; i++) {
         const Entrant *entrant = &lineup.entrants.items[i];
@@ -74,7 +90,7 @@ static Observations *observe_models(const CurveRequest *request, PracticeMeasure
                                  .choice = CHOOSE_SAMPLE};
         done = entrant->predictor.model
                    ? observe_model(observations, entrant->predictor.model, entrant->name, &options,
-                                   measure, error)
+                                   &selection, error)
                    : entrant->optional ||
                          error_set(error, ERROR_USAGE, "%s is a baseline, which does not learn",
                                    entrant->name);
@@ -86,16 +102,56 @@ static Observations *observe_models(const CurveRequest *request, PracticeMeasure
     return done ? observations : NULL;
 }
 
-static Observations *observe(const CurveRequest *request, Error *error) {
-    if (request->file) {
-        return observe_file(request, error);
+static bool is_one_of(const char *word, const char *first, const char *second) {
+    return strcmp(word, first) == 0 || strcmp(word, second) == 0;
+}
+
+static bool read_forms(const char *list, unsigned *forms, Error *error) {
+    for (const char *name = list; *name; name += strspn(name, ", ")) {
+        char *word = string_format("%.*s", (int)strcspn(name, ", "), name);
+        unsigned named = strcmp(word, "all") == 0            ? (1U << FORM_COUNT) - 1
+                         : strcmp(word, "change-point") == 0 ? 1U << FORM_JUMP | 1U << FORM_RESTART
+                         : strcmp(word, "delayed") == 0
+                             ? 1U << FORM_DELAYED_POWER | 1U << FORM_DELAYED_EXPONENTIAL
+                             : 0;
+        for (CurveForm form = 0; form < FORM_COUNT; form++) {
+            named |= (unsigned)(strcmp(word, CURVE_FORMS[form].name) == 0) << form;
+        }
+        name += strlen(word);
+        free(word);
+        if (!named) {
+            return error_set(error, ERROR_USAGE, "--forms takes " FURTHER_FORMS);
+        }
+        *forms |= named;
     }
-    PracticeMeasure measure = PRACTICE_CYCLES;
-    if (request->measure && !practice_find_measure(request->measure, &measure, error)) {
-        return NULL;
+    return true;
+}
+
+/* Turns the words among the options into what they name. */
+static bool read_choices(CurveRequest *request, Error *error) {
+    bool over_moves = strcmp(request->over, "moves") == 0, read = true;
+    PracticeMeasure *measure = &request->chosen_measure;
+    *measure = over_moves ? PRACTICE_CYCLES_PER_MOVE : PRACTICE_CYCLES;
+    request->learning.curve.zero_asymptote = strcmp(request->asymptote, "zero") == 0;
+    request->learning.hierarchical = strcmp(request->level, "hierarchical") == 0;
+    request->learning.subject_intervals = request->each_subject;
+    while (request->noise_name && strcmp(request->noise_name, noise_name(request->noise)) != 0) {
+        if (++request->noise == NOISE_COUNT) {
+            return error_set(error, ERROR_USAGE, "--noise is normal, lognormal or binomial");
+        }
     }
-    return request->database ? observe_database(request, request->measure ? &measure : NULL, error)
-                             : observe_models(request, measure, error);
+    for (size_t i = 0; read && i < request->forms.count; i++) {
+        read = read_forms(request->forms.items[i], &request->learning.curve.further_forms, error);
+    }
+    if (!read || (request->measure && !practice_find_measure(request->measure, measure, error))) {
+        return false;
+    }
+    if (over_moves && *measure != PRACTICE_TIME_PER_MOVE && *measure != PRACTICE_CYCLES_PER_MOVE) {
+        return error_set(error, ERROR_USAGE,
+                         "--over moves is for time-per-move and cycles-per-move");
+    }
+    return request->file || request->noise != NOISE_BINOMIAL || *measure == PRACTICE_SOLVED ||
+           error_set(error, ERROR_USAGE, "--noise binomial is for --measure solved");
 }
 
 /* Returns what is wrong with the combination of options, or null. */
@@ -116,12 +172,27 @@ static const char *find_misuse(const CurveRequest *request) {
         {!file && (columns->subject || reading->encoding || reading->sheet || reading->decimal ||
                    reading->missing),
          "--per, --encoding, --sheet, --decimal and --missing are for a FILE"},
-        {!database && (request->subject || request->renumber),
-         "--subject and --renumber are for --db; --per names a FILE's column of subjects"},
-        {!file && !database && columns->by, "--by is for a FILE or --db"},
+        {!database && request->subject,
+         "--subject is for --db; --per names a FILE's column of subjects"},
+        {!database && request->exclusions.count, "--exclude is for --db"},
+        {file && strcmp(request->over, "trials") != 0,
+         "--over is for --db and --model; name a column with --x"},
+        {columns->out_of &&
+             !(file && request->noise_name && strcmp(request->noise_name, "binomial") == 0),
+         "--out-of is for a FILE with --noise binomial"},
+        {!database && !columns->subject && strcmp(request->level, "hierarchical") == 0,
+         "--level hierarchical needs subjects: --db, or a FILE with --per"},
+        {request->log_axes && !request->directory, "--log is for the figures of --out"},
+        {request->log_axes && !is_one_of(request->log_axes, "x", "y") &&
+             strcmp(request->log_axes, "xy") != 0,
+         "--log is x, y or xy"},
+        {!is_one_of(request->level, "subject", "hierarchical"),
+         "--level is subject or hierarchical"},
+        {!is_one_of(request->over, "trials", "moves"), "--over is trials or moves"},
+        {!file && !database && (columns->by || request->renumber),
+         "--by and --renumber are for a FILE or --db"},
         {(file || database) && request->assignments.count, "--set is for --model without --db"},
-        {strcmp(request->asymptote, "free") != 0 && strcmp(request->asymptote, "zero") != 0,
-         "--asymptote is free or zero"},
+        {!is_one_of(request->asymptote, "free", "zero"), "--asymptote is free or zero"},
     };
     for (size_t i = 0; i < COUNT_OF(misuses); i++) {
         if (misuses[i].holds) {
@@ -132,7 +203,9 @@ static const char *find_misuse(const CurveRequest *request) {
 }
 
 static Learning *fit_curves(const CurveRequest *request, Error *error) {
-    Observations *observations = observe(request, error);
+    Observations *observations = request->file       ? observe_file(request, error)
+                                 : request->database ? observe_database(request, error)
+                                                     : observe_models(request, error);
     if (!observations) {
         return NULL;
     }
@@ -140,8 +213,6 @@ static Learning *fit_curves(const CurveRequest *request, Error *error) {
     terminal_catch_interrupts();
     progress_bar_start(&bar, "Fitting curves");
     LearningOptions options = request->learning;
-    options.curve.zero_asymptote = strcmp(request->asymptote, "zero") == 0;
-    options.subject_intervals = request->each_subject;
     options.progress = &bar.progress;
     Learning *learning = observations_fit(observations, &options, error);
     progress_bar_finish(&bar);
@@ -165,7 +236,9 @@ static void describe_call(const Call *call, Text *line) {
 static bool export_document(const Call *call, const CurveRequest *request, const Learning *learning,
                             Error *error) {
     Document *document = document_new("curves", "Learning curves");
-    report_add_learning(document, learning);
+    const char *axes = request->log_axes ? request->log_axes : "";
+    report_add_learning(document, learning,
+                        (LogAxes){strchr(axes, 'x') != NULL, strchr(axes, 'y') != NULL});
     cJSON_AddItemToObject(document_results(document), "learning", learning_json(learning));
     Text line = {0}, notices = {0};
     describe_call(call, &line);
@@ -191,50 +264,69 @@ static void present(const CurveRequest *request, const Learning *learning) {
     cJSON_Delete(json);
 }
 
-static int run(Call *call) {
-    CurveRequest request = {.asymptote = "free",
-                            .learning.curve.bootstrap = {DEFAULT_SEED, CURVE_RESAMPLES}};
-    Bootstrap *bootstrap = &request.learning.curve.bootstrap;
+static bool parse(Call *call, CurveRequest *request) {
+    Bootstrap *bootstrap = &request->learning.curve.bootstrap;
     const Option options[] = {
-        {"x", OPTION_STRING, &request.columns.x, "COLUMN", "the FILE's column of practice", false},
-        {"y", OPTION_STRING, &request.columns.y, "COLUMN", "the FILE's column to fit", false},
-        {"per", OPTION_STRING, &request.columns.subject, "COLUMN",
+        {"x", OPTION_STRING, &request->columns.x, "COLUMN",
+         "the FILE's column of practice, or several, as in block+trial", false},
+        {"y", OPTION_STRING, &request->columns.y, "COLUMN", "the FILE's column to fit", false},
+        {"per", OPTION_STRING, &request->columns.subject, "COLUMN",
          "the FILE's column of subjects: fit each, then their means", false},
-        {"db", OPTION_STRING, &request.database, "DB", "fit stored protocols and fits", false},
-        {"model", OPTION_LIST, &request.models, "M[,M...]",
+        {"db", OPTION_STRING, &request->database, "DB", "fit stored protocols and fits", false},
+        {"model", OPTION_LIST, &request->models, "M[,M...]",
          "with --db, only these stored fits; without, run these models", false},
-        {"measure", OPTION_STRING, &request.measure, "NAME",
-         "time-per-move, excess, cycles-per-move, time, moves or cycles", false},
-        {"by", OPTION_STRING, &request.columns.by, "COLUMN",
+        {"measure", OPTION_STRING, &request->measure, "NAME",
+         "time-per-move, excess, cycles-per-move, time, moves, cycles or solved", false},
+        {"by", OPTION_STRING, &request->columns.by, "COLUMN",
          "a curve for each value; with --db, also size", false},
-        {"renumber", OPTION_FLAG, &request.renumber, NULL, "count trials from 1 in each group",
-         false},
-        {"subject", OPTION_STRING, &request.subject, "ID", "only this stored subject", false},
-        {"each", OPTION_FLAG, &request.each_subject, NULL,
-         "list and bootstrap every subject's own fits", false},
-        {"asymptote", OPTION_STRING, &request.asymptote, "free|zero",
+        {"renumber", OPTION_FLAG, &request->renumber, NULL,
+         "count x from 1 for each subject in each group", false},
+        {"subject", OPTION_STRING, &request->subject, "ID", "only this stored subject", false},
+        {"each", OPTION_FLAG, &request->each_subject, NULL,
+         "list every subject's own fits, and find their intervals", false},
+        {"asymptote", OPTION_STRING, &request->asymptote, "free|zero",
          "a >= 0 (the default), or a = 0", false},
-        {"json", OPTION_FLAG, &request.json, NULL, "print JSON instead of tables", false},
-        {"out", OPTION_STRING, &request.directory, "DIR",
+        {"noise", OPTION_STRING, &request->noise_name, "KIND",
+         "normal (a FILE's default), lognormal (for times) or binomial", false},
+        {"out-of", OPTION_STRING, &request->columns.out_of, "N|COLUMN",
+         "the trials behind each binomial y, unless all are 0 or 1", false},
+        {"forms", OPTION_LIST, &request->forms, "F[,F...]", "also fit " FURTHER_FORMS, false},
+        {"level", OPTION_STRING, &request->level, "LEVEL",
+         "subject, or hierarchical for a mixed model with --by as its conditions", false},
+        {"over", OPTION_STRING, &request->over, "trials|moves", "what x counts", false},
+        {"exclude", OPTION_LIST, &request->exclusions, "RULE", EXCLUSION_HELP, false},
+        {"log", OPTION_STRING, &request->log_axes, "x|y|xy", "logarithmic axes in the figures",
+         false},
+        {"json", OPTION_FLAG, &request->json, NULL, "print JSON instead of tables", false},
+        {"out", OPTION_STRING, &request->directory, "DIR",
          "also write a document with figures and tables", false},
         {"resamples", OPTION_COUNT, &bootstrap->resamples, "N",
-         "for the bootstrap (default 1000; 0 for none)", false},
+         "of subjects (default 1000; 0 for no intervals at all)", false},
         {"seed", OPTION_SEED, &bootstrap->seed, "N", "for the bootstrap and models (default 1989)",
          false},
-        {"jobs", OPTION_COUNT, &request.learning.threads, "N",
+        {"jobs", OPTION_COUNT, &request->learning.threads, "N",
          "threads (default: one for each core)", false},
-        {"set", OPTION_LIST, &request.assignments, "NAME=VALUE",
+        {"set", OPTION_LIST, &request->assignments, "NAME=VALUE",
          "set a parameter of the models that are run", false},
-        {"encoding", OPTION_STRING, &request.reading.encoding, "NAME",
+        {"encoding", OPTION_STRING, &request->reading.encoding, "NAME",
          "the FILE's, if it is misread", false},
-        {"sheet", OPTION_STRING, &request.reading.sheet, "NAME", "the sheet of a workbook", false},
-        {"decimal", OPTION_STRING, &request.reading.decimal, "point|comma", "the decimal mark",
+        {"sheet", OPTION_STRING, &request->reading.sheet, "NAME", "the sheet of a workbook", false},
+        {"decimal", OPTION_STRING, &request->reading.decimal, "point|comma", "the decimal mark",
          false},
-        {"missing", OPTION_STRING, &request.reading.missing, "MARKS",
+        {"missing", OPTION_STRING, &request->reading.missing, "MARKS",
          "further marks for a missing value, such as -99", false},
         {0},
     };
-    if (!call_parse(call, options, 0, 1)) {
+    return call_parse(call, options, 0, 1);
+}
+
+static int run(Call *call) {
+    CurveRequest request = {.asymptote = "free",
+                            .level = "subject",
+                            .over = "trials",
+                            .learning.curve.held_out = true,
+                            .learning.curve.bootstrap = {DEFAULT_SEED, CURVE_RESAMPLES}};
+    if (!parse(call, &request)) {
         return call->status;
     }
     request.file = call->operands.count ? call->operands.items[0] : NULL;
@@ -243,7 +335,7 @@ static int run(Call *call) {
         return call_misused(call, "%s", misuse);
     }
     Error error;
-    Learning *learning = fit_curves(&request, &error);
+    Learning *learning = read_choices(&request, &error) ? fit_curves(&request, &error) : NULL;
     bool done =
         learning && (!request.directory || export_document(call, &request, learning, &error));
     if (done) {
@@ -260,12 +352,13 @@ const Command curve_command = {
     .usage = "[FILE --x COLUMN --y COLUMN | --db DB | --model M] [OPTION]...",
     .details =
         "Fits power (a + b*x^(-c)), exponential (a + b*exp(-c*x)) and APEX\n"
-        "(a + b*exp(-c*x)*x^(-d)) curves by least squares on the values as given.\n\n"
+        "(a + b*exp(-c*x)*x^(-d)) curves, tests for a change, and compares the forms.\n\n"
         "With --db, x is the trial and y the time per move. Each subject is fitted, then the\n"
         "group's means, and the stored fits of rule models follow. The measure 'excess' is the\n"
         "moves over the optimum. With --model alone, y is the cycles of the model's own trials.",
-    .example = "subtower curve practice.csv --x block --y rt --per participant\n"
-               "subtower curve --db study.db --measure excess --by condition\n"
-               "subtower curve --model rn",
+    .example =
+        "subtower curve practice.csv --x block --y rt --per participant --noise lognormal\n"
+        "subtower curve --db study.db --exclude session-start --by condition --level hierarchical\n"
+        "subtower curve --model rn",
     .run = run,
 };

@@ -72,7 +72,7 @@ static void describe_exclusions(const Report *report) {
         report->document,
         "Results on moves and times are given both for all moves and after excluding %s: together, "
         "%s of %s. Tables give the second result in parentheses. The models still traced the "
-        "excluded moves; only their scoring changed. Learning curves use all moves.",
+        "excluded moves; only their scoring changed. Learning curves leave them out.",
         text_string(&list), apa_number(report->arena, excluded, NUMBER_PLAIN, 0),
         apa_count(report->arena, moves, "move"));
     text_free(&list);
@@ -205,7 +205,7 @@ static void describe_statistics(const Report *report, const Chapter *chapters) {
     document_paragraph(report->document, "%s",
                        describe_curve_method(report->arena, report->learning));
     if (report->measures->cohort_count > 1) {
-        write_curve_cautions(report->document, report->learning);
+        write_curve_cautions(report->document, report->learning, true);
     }
     text_free(&text);
 }

@@ -140,9 +140,11 @@ static bool compute(Report *report, Error *error) {
     LearningOptions learning = {.curve.bootstrap = {report->seed, request->resamples
                                                                       ? *request->resamples
                                                                       : CURVE_RESAMPLES},
+                                .curve.held_out = true,
                                 .threads = request->jobs,
                                 .progress = request->progress};
-    report->learning = learning_from_fits(&report->fits, &learning, error);
+    report->learning = learning_from_fits(&report->fits, report->measures->exclusions,
+                                          report->measures->exclusion_count, &learning, error);
     return report->learning != NULL;
 }
 
@@ -295,7 +297,7 @@ static void write_learning(const Chapter *chapter) {
         return;
     }
     if (chapter->report->measures->cohort_count == 1) {
-        write_curve_cautions(chapter->document, learning);
+        write_curve_cautions(chapter->document, learning, true);
     }
     report_add_curves(chapter->document, learning, chapter->all->task, chapter->all->simulated,
                       chapter->suffix, &chapter->report->fits);

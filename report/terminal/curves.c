@@ -29,13 +29,12 @@ static void print_table(Table *table, FILE *out) {
     table_free(table);
 }
 
-static void add_quantity(Table *table, Quantity quantity) {
-    table_number(table, quantity.defined ? quantity.value : NAN);
-}
-
 /* For a number of any size. A terminal has no superscripts, and 1.2e+09 can be pasted into code. */
 static void add_unbounded(Table *table, bool defined, double value) {
-    if (defined && isfinite(value) && value != 0 && (fabs(value) < 1e-4 || fabs(value) >= 9e6)) {
+    if (defined && isinf(value)) {
+        table_text(table, "no limit");
+    } else if (defined && isfinite(value) && value != 0 &&
+               (fabs(value) < 1e-4 || fabs(value) >= 9e6)) {
         table_text(table, "%.4e", value);
     } else {
         table_number(table, defined ? value : NAN);
@@ -66,42 +65,72 @@ static void print_heading(const Learning *learning, const LearningCurve *curve, 
     } else if (*curve->subjects[0].subject) {
         text_addf(&heading, ": subject %s", curve->subjects[0].subject);
     }
+    if (key->noise != NOISE_NORMAL) {
+        text_addf(&heading, ", %s noise", curve_noise_word(key->noise));
+    }
     print_line(out, "%s%s", text_string(&heading), key->simulated ? " (simulated data)" : "");
     text_free(&heading);
 }
 
 /* ---- The subjects ---- */
 
-#define PARAMETER_COLUMN(name)                                                                     \
-    { name, name, NUMBER_SIGNIFICANT, .digits = 4 }
+/* The last form that was asked for has the most. */
+static size_t add_parameter_columns(Table *table, const CurveSet *set,
+                                    const char *const *headings) {
+    size_t count = CURVE_FORMS[set->fits[set->fit_count - 1].form].parameter_count;
+    for (size_t k = 0; k < count; k++) {
+        table_add_column(table,
+                         (Column){headings[k], headings[k], NUMBER_SIGNIFICANT, .digits = 4});
+    }
+    return count;
+}
 
 static void print_each_subject(const LearningCurve *curve, FILE *out) {
-    static const Column COLUMNS[] = {
-        {"subject", "Subject", .runs = true},
-        {"form", .heading = "Form"},
-        PARAMETER_COLUMN("a"),
-        PARAMETER_COLUMN("b"),
-        PARAMETER_COLUMN("c"),
-        PARAMETER_COLUMN("d"),
-        {"r_squared", "R2", NUMBER_PLAIN, .digits = 3},
-        {"aicc_weight", "AICc weight", NUMBER_PLAIN, .digits = 3},
-        {"note", .heading = "Note"},
-        {0},
-    };
-    Table *table = table_new(COLUMNS);
+    Table *table = table_new(
+        (const Column[]){{"subject", "Subject", .runs = true}, {"form", .heading = "Form"}, {0}});
+    size_t count = add_parameter_columns(table, &curve->group, CURVE_PARAMETER_NAMES);
+    table_add_column(table, (Column){"r_squared", "R2", NUMBER_PLAIN, .digits = 3});
+    table_add_column(table, (Column){"aicc_weight", "AICc weight", NUMBER_PLAIN, .digits = 3});
+    table_add_column(table, (Column){"note", .heading = "Note"});
     for (size_t s = 0; s < curve->subject_count; s++) {
-        for (size_t f = 0; f < FORM_COUNT; f++) {
-            const CurveFit *fit = &curve->subjects[s].curves.fits[f];
+        const CurveSet *set = &curve->subjects[s].curves;
+        for (const CurveFit *fit = set->fits; fit < set->fits + set->fit_count; fit++) {
             table_text(table, "%s", curve->subjects[s].subject);
-            table_text(table, "%s", CURVE_FORMS[f].name);
-            for (size_t k = 0; k < CURVE_MOST_PARAMETERS; k++) {
-                add_parameter(table, fit->parameters[k].estimate);
+            table_text(table, "%s", CURVE_FORMS[fit->form].name);
+            for (size_t k = 0; k < count; k++) {
+                add_parameter(table, curve_parameter(fit, k).estimate);
             }
-            add_quantity(table, fit->r_squared);
-            add_quantity(table, fit->aicc_weight);
-            const char *remark =
-                fit->converged ? (fit->at_bound ? "a at its bound" : "") : fit->why;
+            table_number(table, fit->r_squared);
+            table_number(table, fit->aicc_weight);
+            const char *remark = fit->why        ? fit->why
+                                 : fit->at_bound ? "a at its bound"
+                                 : fit->straight ? "c at its least"
+                                                 : "";
             table_text(table, "%.*s", (int)strcspn(remark, ":"), remark);
+        }
+    }
+    print_table(table, out);
+}
+
+static void print_medians(const LearningCurve *curve, FILE *out) {
+    static const char *const HEADINGS[] = {"Median a", "Median b", "Median c", "Median d",
+                                           "Median k"};
+    Table *table = table_new((const Column[]){{"direction", "Fits that", .runs = true},
+                                              {"form", .heading = "Form"},
+                                              {"subjects", .heading = "Subjects"},
+                                              {0}});
+    size_t count = add_parameter_columns(table, &curve->group, HEADINGS);
+    for (int rising = 0; rising <= 1; rising++) {
+        for (size_t f = 0; f < curve->group.fit_count; f++) {
+            const Medians *medians = rising ? &curve->forms[f].rising : &curve->forms[f].falling;
+            if (medians->count > 0) {
+                table_text(table, rising ? "rise" : "fall");
+                table_text(table, "%s", CURVE_FORMS[curve->group.fits[f].form].name);
+                table_number(table, (double)medians->count);
+                for (size_t k = 0; k < count; k++) {
+                    add_unbounded(table, true, medians->of[k]);
+                }
+            }
         }
     }
     print_table(table, out);
@@ -113,28 +142,24 @@ static void print_subject_summary(const LearningCurve *curve, FILE *out) {
         {"converged", .heading = "Converged"},
         {"best", .heading = "Best"},
         {"decided", .heading = "Clearly"},
-        PARAMETER_COLUMN("Median a"),
-        PARAMETER_COLUMN("Median b"),
-        PARAMETER_COLUMN("Median c"),
-        PARAMETER_COLUMN("Median d"),
+        {"held_out", "Mean held-out error", NUMBER_SIGNIFICANT, .digits = 4},
         {0},
     };
     Table *table = table_new(COLUMNS);
-    for (size_t f = 0; f < FORM_COUNT; f++) {
+    for (size_t f = 0; f < curve->group.fit_count; f++) {
         const FormSummary *form = &curve->forms[f];
-        table_text(table, "%s", CURVE_FORMS[f].name);
+        table_text(table, "%s", CURVE_FORMS[curve->group.fits[f].form].name);
         table_number(table, (double)form->converged);
         table_number(table, (double)form->best);
         table_number(table, (double)form->decided);
-        for (size_t k = 0; k < CURVE_MOST_PARAMETERS; k++) {
-            add_parameter(table, form->medians[k]);
-        }
+        add_unbounded(table, true, form->held_out);
     }
     print_table(table, out);
+    print_medians(curve, out);
     fputc('\n', out);
     print_line(out,
                "Subjects with a clear best form: %zu; forms too close to tell: %zu; no clear "
-               "change: %zu; no comparison possible: %zu.",
+               "change: %zu; too few points or no fit: %zu.",
                curve->verdicts[VERDICT_DECIDED], curve->verdicts[VERDICT_UNDECIDED],
                curve->verdicts[VERDICT_NO_CHANGE], curve->verdicts[VERDICT_NONE]);
 }
@@ -152,42 +177,46 @@ static void print_parameters(const CurveSet *set, FILE *out) {
         {0},
     };
     Table *table = table_new(COLUMNS);
-    for (size_t f = 0; f < FORM_COUNT; f++) {
-        for (size_t k = 0; set->fits[f].converged && k < CURVE_FORMS[f].parameter_count; k++) {
-            const CurveParameter *parameter = &set->fits[f].parameters[k];
+    for (const CurveFit *fit = set->fits; fit < set->fits + set->fit_count; fit++) {
+        for (size_t k = 0; fit->converged && k < CURVE_FORMS[fit->form].parameter_count; k++) {
+            const CurveParameter *parameter = &fit->parameters[k];
             Interval interval = parameter->estimate.ci95;
-            table_text(table, "%s: %s", CURVE_FORMS[f].name, FORM_WORDS[f].formula);
-            table_text(table, "%c", (char)('a' + k));
+            bool has_ends = interval.defined || isinf(interval.low) || isinf(interval.high);
+            table_text(table, "%s: %s", CURVE_FORMS[fit->form].name, curve_formula(fit));
+            table_text(table, "%s", CURVE_PARAMETER_NAMES[k]);
             add_parameter(table, parameter->estimate);
             add_parameter(table, parameter->standard_error);
-            add_unbounded(table, interval.defined, interval.low);
-            add_unbounded(table, interval.defined, interval.high);
+            add_unbounded(table, has_ends, interval.low);
+            add_unbounded(table, has_ends, interval.high);
         }
     }
     print_table(table, out);
 }
 
 static void print_criteria(const CurveSet *set, FILE *out) {
-    static const Column COLUMNS[] = {
+    static const char *const DEVIANCES[NOISE_COUNT] = {"RSS", "RSS of logs", "Deviance"};
+    const Column COLUMNS[] = {
         {"form", .heading = "Form"},
-        {"rss", "RSS", NUMBER_SIGNIFICANT, .digits = 5},
+        {"rss", DEVIANCES[set->noise], NUMBER_SIGNIFICANT, .digits = 5},
         {"r_squared", "R2", NUMBER_PLAIN, .digits = 4},
         {"aicc", "AICc", NUMBER_PLAIN, .digits = 2},
         {"aicc_weight", "Weight", NUMBER_PLAIN, .digits = 3},
         {"bic", "BIC", NUMBER_PLAIN, .digits = 2},
         {"bic_weight", "Weight", NUMBER_PLAIN, .digits = 3},
+        {"held_out", "Held-out error", NUMBER_SIGNIFICANT, .digits = 4},
         {0},
     };
     Table *table = table_new(COLUMNS);
-    for (const CurveFit *fit = set->fits; fit < set->fits + FORM_COUNT; fit++) {
+    for (const CurveFit *fit = set->fits; fit < set->fits + set->fit_count; fit++) {
         if (fit->converged) {
             table_text(table, "%s", CURVE_FORMS[fit->form].name);
             add_unbounded(table, true, fit->rss);
-            add_quantity(table, fit->r_squared);
-            add_quantity(table, fit->aicc);
-            add_quantity(table, fit->aicc_weight);
-            add_quantity(table, fit->bic);
-            add_quantity(table, fit->bic_weight);
+            table_number(table, fit->r_squared);
+            table_number(table, fit->aicc);
+            table_number(table, fit->aicc_weight);
+            table_number(table, fit->bic);
+            table_number(table, fit->bic_weight);
+            add_unbounded(table, true, fit->held_out);
         }
     }
     print_table(table, out);
@@ -207,11 +236,12 @@ static void print_remarks(Arena *words, const CurveFit *fit, FILE *out) {
     if (!rate->standard_error.defined) {
         print_line(out, "%s: no standard errors, since %s.", name, rate->standard_error.why);
     }
-    if (rate->estimate.ci95.why) {
+    if (rate->estimate.ci95.why && !isinf(rate->estimate.ci95.low) &&
+        !isinf(rate->estimate.ci95.high)) {
         print_line(out, "%s: no interval for c, since %s.", name, rate->estimate.ci95.why);
     }
-    if (!fit->aicc.defined) {
-        print_line(out, "%s: %s.", name, fit->aicc.why);
+    if (isnan(fit->aicc)) {
+        print_line(out, "%s: AICc needs three more points than parameters.", name);
     }
 }
 
@@ -232,10 +262,32 @@ static void print_curve(const Learning *learning, const LearningCurve *curve, bo
     print_criteria(set, out);
     fputc('\n', out);
     Arena words = {0};
-    for (size_t f = 0; f < FORM_COUNT; f++) {
+    for (size_t f = 0; f < set->fit_count; f++) {
         print_remarks(&words, &set->fits[f], out);
     }
-    print_line(out, "%s", curve_conclusion(&words, set));
+    print_line(out, "%s", curve_plain(&words, learning_conclusion(&words, curve)));
+    arena_free(&words);
+}
+
+static void print_hierarchy(const Learning *learning, const Hierarchy *hierarchy, FILE *out) {
+    const CurveKey *key = &hierarchy->conditions[0]->key;
+    Arena words = {0};
+    fputs("\n\n", out);
+    print_line(out, "Mixed model of %s%s%s: %zu subject%s, %zu points, %s noise%s",
+               curve_label(key), *key->task ? ", task " : "", key->task, hierarchy->person_count,
+               plural_ending(hierarchy->person_count), hierarchy->point_count,
+               curve_noise_word(key->noise), key->simulated ? " (simulated data)" : "");
+    for (size_t i = 0; i < HIERARCHY_TABLE_COUNT; i++) {
+        Table *table = table_new(NULL);
+        HIERARCHY_TABLES[i].fill(table, hierarchy, learning->by);
+        const char *note = table_row_count(table) ? HIERARCHY_TABLES[i].note : NULL;
+        print_table(table, out);
+        if (note) {
+            print_line(out, "%s", curve_plain(&words, note));
+        }
+    }
+    fputc('\n', out);
+    print_line(out, "%s", curve_plain(&words, hierarchy_conclusion(&words, hierarchy)));
     arena_free(&words);
 }
 
@@ -243,6 +295,9 @@ void learning_print(const Learning *learning, bool each_subject, FILE *out) {
     for (size_t c = 0; c < learning->curve_count; c++) {
         fputs(c ? "\n\n" : "", out);
         print_curve(learning, &learning->curves[c], each_subject, out);
+    }
+    for (size_t h = 0; h < learning->hierarchy_count; h++) {
+        print_hierarchy(learning, &learning->hierarchies[h], out);
     }
     Arena words = {0};
     const char **cautions = curve_cautions(&words, learning);

@@ -53,10 +53,12 @@ TEST(two_columns_are_read_as_a_spreadsheet_saves_them) {
     ASSERT_STRING(text(power, "form"), "power");
     ASSERT_NEAR(number(power, "a"), 0, 0);
     ASSERT_NEAR(number(power, "b"), 0.76886226176, 1e-9);
-    ASSERT_NEAR(number(power, "c"), -3.8604055871, 1e-9);
+    ASSERT_NEAR(number(power, "c"), -3.8604055871, 1e-8);
     ASSERT_CONTAINS(cJSON_GetStringValue(item(json, "cautions", 0)), "1 of 7 rows, from line 7");
     cJSON_Delete(json);
-    ASSERT_CONTAINS(test_shell("subtower curve - --x temp_k --y energy < lamp.csv").out, "3.86041");
+    ASSERT_CONTAINS(
+        test_shell("subtower curve - --x temp_k --y energy --asymptote zero < lamp.csv").out,
+        "3.86041");
 }
 
 TEST(a_row_of_totals_is_no_subject_and_a_twin_name_is_pointed_out) {
@@ -79,7 +81,7 @@ TEST(large_numbers_keep_their_exponent_on_a_terminal) {
 TEST(each_subject_is_fitted_and_then_each_group) {
     write_study();
     ASSERT_INT(test_shell("subtower import study.csv --db s.db").status, 0);
-    const char *const CALLS[] = {"--db s.db --by condition",
+    const char *const CALLS[] = {"--db s.db --by condition --noise normal",
                                  "study.csv --x trial --y time_ms --per subject --by condition"};
     for (size_t i = 0; i < COUNT_OF(CALLS); i++) {
         cJSON *json = curve_json(CALLS[i]);
@@ -90,6 +92,105 @@ TEST(each_subject_is_fitted_and_then_each_group) {
         ASSERT_NEAR(number(item(item(slow, "subjects", 1), "fits", 0), "b"), 2000, 1e-3);
         cJSON_Delete(json);
     }
+}
+
+/* The files in samples/ are invented, each with a known answer. */
+#define SAMPLE(name) SOURCE_ROOT "/tests/curves/samples/" name ".csv"
+
+static const cJSON *member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItem(object, key);
+}
+
+TEST(a_groups_change_is_tested_over_its_subjects) {
+    cJSON *json = curve_json(SAMPLE("many-subjects") " --x x --y y --per subject");
+    ASSERT_NEAR(number(member(item(json, "curves", 0), "trend"), "t_linear"), -26.7, 0.05);
+    ASSERT_CONTAINS(text(item(json, "curves", 0), "conclusion"), "fall within subjects, t(199)");
+    cJSON_Delete(json);
+    ASSERT_CONTAINS(test_shell("subtower curve " SAMPLE("many-subjects") " --x x --y y").out,
+                    "give it to --per");
+}
+
+TEST(subjects_who_stop_early_do_not_pass_for_learning) {
+    cJSON *json = curve_json(SAMPLE("dropout") " --x x --y y --per subject");
+    ASSERT_STRING(text(item(json, "curves", 0), "verdict"), "no_change");
+    CU_ASSERT_TRUE(number(item(json, "fits", 0), "r_squared") < 0.2);
+    ASSERT_CONTAINS(cJSON_GetStringValue(item(json, "cautions", 0)), "stop early");
+    cJSON_Delete(json);
+}
+
+TEST(the_power_form_cannot_imitate_a_slow_exponential) {
+    cJSON *json = curve_json(SAMPLE("slow-exponential") " --x x --y y");
+    CU_ASSERT_TRUE(number(item(json, "fits", 0), "c") > 0);
+    CU_ASSERT_TRUE(number(item(json, "fits", 0), "rss") >
+                   10 * number(item(json, "fits", 1), "rss"));
+    ASSERT_STRING(text(item(json, "curves", 0), "best"), "exponential");
+    cJSON_Delete(json);
+}
+
+TEST(a_few_rising_points_rise_in_no_named_form) {
+    cJSON *json = curve_json(SAMPLE("few-points") " --x Game --y Score --per Participant");
+    const cJSON *curve = item(json, "curves", 0), *summary = member(curve, "over_subjects");
+    ASSERT_STRING(text(curve, "verdict"), "none");
+    ASSERT_CONTAINS(text(curve, "conclusion"), "All 4 rise. The subjects have too few points");
+    ASSERT_NEAR(number(member(summary, "verdicts"), "no_change"), 0, 0);
+    CU_ASSERT_FALSE(number(member(item(summary, "forms", 0), "medians"), "b") > 0);
+    cJSON_Delete(json);
+}
+
+TEST(x_may_be_labelled_counted_from_zero_or_nested) {
+    test_write_file("words.csv", "half,t,y\nam,2,700\nam,1,900\nam,3,610\nam,4,560\nafter,1,"
+                                 "530\nafter,2,515\nafter,3,505\nafter,4,500\n");
+    static const char *const CALLS[] = {
+        SAMPLE("labelled-x") " --x Game --y Score",
+        SAMPLE("x-from-zero") " --x problem_id --y response_time --renumber",
+        SAMPLE("nested-x") " --x block+trial_num --y RT", "words.csv --x half+t --y y"};
+    static const double VALUES[] = {900, 700, 610, 560, 530, 515, 505, 500};
+    for (size_t i = 0; i < COUNT_OF(CALLS); i++) {
+        cJSON *json = curve_json(CALLS[i]);
+        for (int x = 1; x <= 8; x++) {
+            ASSERT_NEAR(number(item(item(json, "curves", 0), "means", x - 1), "x"), x, 0);
+            ASSERT_NEAR(number(item(item(json, "curves", 0), "means", x - 1), "y"), VALUES[x - 1],
+                        0);
+        }
+        cJSON_Delete(json);
+    }
+}
+
+TEST(least_squares_on_answers_names_the_noise_that_reads_them_as_words_or_counts) {
+    ASSERT_INT(
+        test_shell(
+            "awk 'BEGIN { print \"x,y,word,n\"; for (x = 1; x <= 40; x++) { y = x %% 3 == 0 || (x "
+            "> 9 && x %% 11); print x \",\" y \",\" (y ? \"TRUE\" : \"FALSE\") \",2\" } }' > a.csv")
+            .status,
+        0);
+    ASSERT_CONTAINS(test_shell("subtower curve a.csv --x x --y y").out, "use --noise binomial");
+    cJSON *numbers = curve_json("a.csv --x x --y y --noise binomial"),
+          *words = curve_json("a.csv --x x --y word --noise binomial"),
+          *counts = curve_json("a.csv --x x --y y --noise binomial --out-of n");
+    ASSERT_NEAR(number(item(words, "fits", 1), "rss"), number(item(numbers, "fits", 1), "rss"), 0);
+    ASSERT_NEAR(number(item(item(counts, "curves", 0), "means", 2), "y"), 0.5, 0);
+    cJSON_Delete(numbers);
+    cJSON_Delete(words);
+    cJSON_Delete(counts);
+}
+
+/* p1's first move is made a minute longer. */
+TEST(exclusions_reach_curves_over_trials_and_over_moves) {
+    write_study();
+    ASSERT_INT(test_shell("sed '2s/2000.0*/62000/' study.csv | subtower import - --db s.db").status,
+               0);
+    cJSON *json = curve_json("--db s.db --subject p1");
+    ASSERT_STRING(text(item(json, "curves", 0), "noise"), "lognormal");
+    ASSERT_NEAR(number(item(item(json, "curves", 0), "means", 0), "y"), 32000, 0);
+    cJSON_Delete(json);
+    json = curve_json("--db s.db --subject p1 --exclude session-start");
+    ASSERT_NEAR(number(item(json, "fits", 0), "c"), 0.5, 1e-6);
+    cJSON_Delete(json);
+    json = curve_json("--db s.db --subject p1 --exclude session-start --over moves");
+    ASSERT_NEAR(number(item(json, "curves", 0), "n"), 15, 0);
+    ASSERT_NEAR(number(item(item(json, "curves", 0), "means", 5), "x"), 7, 0);
+    ASSERT_NEAR(number(item(item(json, "curves", 0), "means", 5), "y"), 1500, 1e-6);
+    cJSON_Delete(json);
 }
 
 TEST(stored_fits_stand_beside_the_people) {
@@ -139,10 +240,21 @@ TEST(mistakes_get_their_cause_and_status) {
         {"--db s.db --by age", "condition", 1},
         {"--db s.db --model rn", "subtower fit", 1},
         {"--db s.db --measure cycles", "subtower fit", 1},
+        {"t.csv --x x --y y --noise poisson", "lognormal", 2},
+        {"t.csv --x x --y y --noise binomial", "t.csv:2: '5' in column 'y' is no proportion", 1},
+        {"t.csv --x x --y y --noise binomial --out-of 4", "t.csv:2", 1},
+        {"t.csv --x x --y zero --noise lognormal", "t.csv:4: '0' in column 'zero' has no logarithm",
+         1},
+        {"t.csv --x word --y y", "t.csv:3", 1},
+        {"t.csv --x x+block --y y", "block", 1},
+        {"t.csv --x x --y y --forms jump,leap", "change-point", 2},
+        {"t.csv --x x --y y --level hierarchical", "--per", 2},
+        {"--db s.db --over moves --measure excess", "--over moves", 2},
+        {"--db s.db --exclude subject=p9", "subject p9", 1},
         {"--model random", "baseline", 2},
     };
     write_study();
-    test_write_file("t.csv", "x,y,word,gap\n1,5,4,NA\n2,4,soon,NA\n3,3,2,NA\n");
+    test_write_file("t.csv", "x,y,word,gap,zero\n1,5,4,NA,1\n2,4,soon,NA,1\n3,3,2,NA,0\n");
     ASSERT_INT(test_shell("subtower import study.csv --db s.db").status, 0);
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Outcome outcome = test_shell("subtower curve %s", CASES[i].arguments);

@@ -51,10 +51,10 @@ TEST(a_study_gets_every_file_and_the_same_bytes_again) {
     ASSERT_CONTAINS(markdown, "solved 6 of 6 problems, 3 of them in the fewest possible moves");
     ASSERT_CONTAINS(markdown, "No subject, trial or move was excluded.");
     ASSERT_STRING(test_shell("cd out/figures && LC_ALL=C ls *.png | xargs").out,
-                  "checks-by-trial.png correspondence-by-model.png cycles-beyond-first-move.png "
-                  "goal-depth.png "
-                  "learning-curves.png predicted-against-observed.png problems.png state-graph.png "
-                  "time-against-cycles.png times-and-cycles.png\n");
+                  "all-learning-curves.png checks-by-trial.png correspondence-by-model.png "
+                  "cycles-beyond-first-move.png goal-depth.png learning-curves.png "
+                  "learning-each.png learning-fits.png predicted-against-observed.png problems.png "
+                  "state-graph.png time-against-cycles.png times-and-cycles.png\n");
     ASSERT_STRING(
         test_shell(
             "grep -L 'Simulated data' out/report.* out/supplement.* out/tables/* out/figures/*.svg")

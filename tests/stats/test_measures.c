@@ -224,7 +224,8 @@ TEST(a_reader_is_warned_when_one_pause_dominates) {
     for (size_t paused = 0; paused <= 1; paused++) {
         fixture.fits.items[0].subjects[0].replay->trials[0].moves[0].time_ms += 1e6 * paused;
         Measures *measures = measure(&fixture, NULL);
-        Learning *learning = learning_from_fits(&fixture.fits, &(LearningOptions){0}, NULL);
+        Learning *learning =
+            learning_from_fits(&fixture.fits, NULL, 0, &(LearningOptions){0}, NULL);
         REQUIRE(learning);
         ASSERT_INT(check_last_caution(measures, paused ? "99% of the" : "one subject"), 1 + paused);
         ASSERT_INT(learning->cautions[0].kind == CAUTION_SLOW_OPENING, paused);
@@ -319,7 +320,8 @@ TEST(a_reports_curves_set_models_beside_people_and_keep_sizes_apart) {
     Fixture fixture = one_subject();
     add_timed_trials(&fixture, 1);
     fixture_times(fixture_trial(&fixture, "classic", "AA", "CC", "1AB 2AC/"), CYCLES, TIMES);
-    Learning *learning = learning_from_fits(&fixture.fits, &(LearningOptions){.threads = 1}, NULL);
+    Learning *learning =
+        learning_from_fits(&fixture.fits, NULL, 0, &(LearningOptions){.threads = 1}, NULL);
     REQUIRE(learning && learning->curve_count == 8);
     const LearningCurve *curves = learning->curves;
     ASSERT_STRING(curves[0].key.group, "2 disks");

@@ -97,7 +97,7 @@ def main(study_path: str, moves_path: str, store_path: str, results_path: str) -
             expected = measure_cohort(study, models, rule_models, bootstrap)
             outcomes += list(differences(cohort, expected, key, 1e-6, True))
             labels = [model["label"] for model in listed]
-            for i, curve in enumerate(results["learning"]["curves"] if key == "cohorts" else []):
+            for i, curve in enumerate(results["learning"]["curves"] if key != "cohorts" else []):
                 expected = check_curve(curve, models[labels.index(curve.get("model", labels[0]))])
                 outcomes += list(differences(curve, expected, f"curves[{i}]", 1e-4, False))
     outcomes += list(cells_not_traced(results))
