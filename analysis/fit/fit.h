@@ -30,6 +30,7 @@ typedef struct {
     size_t parameter_count;
     size_t observations;
     double log_likelihood, aic, bic;
+    double p_no_change; /* that the onset did not fall within the protocol; NaN if there is none */
 } Estimate;
 
 typedef struct {

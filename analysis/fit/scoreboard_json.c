@@ -47,6 +47,7 @@ static void fill_estimate(cJSON *object, const Estimate *estimate) {
     add_finite(object, "log_likelihood", estimate->log_likelihood);
     add_finite(object, "aic", estimate->aic);
     add_finite(object, "bic", estimate->bic);
+    add_finite(object, "p_no_change", estimate->p_no_change);
     cJSON *parameters = cJSON_AddArrayToObject(object, "parameters");
     for (size_t i = 0; i < estimate->parameter_count; i++) {
         fill_estimated_parameter(json_append_object(parameters), &estimate->parameters[i]);

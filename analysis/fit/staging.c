@@ -150,12 +150,13 @@ static bool stage_parameter(const Stage *stage, size_t position,
 
 static bool stage_estimate(const Stage *stage, const Estimate *estimate) {
     bool found = !estimate->why;
-    bool staged = sql_run(stage->store, "INSERT INTO staged_fit_estimate VALUES (?,?,?,?,?,?,?)",
-                          SQL_ARGS(stage->fit, stage->subject, sql_text(estimate->why),
-                                   found ? count_value(estimate->observations) : sql_null(),
-                                   real_if(found, estimate->log_likelihood),
-                                   real_if(found, estimate->aic), real_if(found, estimate->bic)),
-                          stage->error);
+    bool staged =
+        sql_run(stage->store, "INSERT INTO staged_fit_estimate VALUES (?,?,?,?,?,?,?,?)",
+                SQL_ARGS(stage->fit, stage->subject, sql_text(estimate->why),
+                         found ? count_value(estimate->observations) : sql_null(),
+                         real_if(found, estimate->log_likelihood), real_if(found, estimate->aic),
+                         real_if(found, estimate->bic), real_if(found, estimate->p_no_change)),
+                stage->error);
     for (size_t i = 0; staged && found && i < estimate->parameter_count; i++) {
         staged = stage_parameter(stage, i, &estimate->parameters[i]);
     }

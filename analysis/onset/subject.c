@@ -2,6 +2,7 @@
  * each, the other parameters are maximised. All intervals come from profile likelihoods. */
 #include "analysis/onset/subject.h"
 
+#include "analysis/onset/change.h"
 #include "analysis/onset/scan.h"
 #include "analysis/optimise/intervals.h"
 
@@ -175,7 +176,8 @@ static bool onset_matters(const Search *search) {
 static Estimate describe(Search *search, size_t move_count, Arena *arena) {
     Estimate estimate = {.parameters = ARENA_ARRAY(arena, EstimatedParameter, RESPONSE_COUNT + 1),
                          .observations = move_count,
-                         .log_likelihood = likelihood_log(search->best)};
+                         .log_likelihood = likelihood_log(search->best),
+                         .p_no_change = NAN};
     if (onset_matters(search)) {
         estimate.parameters[estimate.parameter_count++] = describe_onset(search, arena);
     }
@@ -188,6 +190,41 @@ static Estimate describe(Search *search, size_t move_count, Arena *arena) {
     estimate.aic = 2 * free_parameters - 2 * estimate.log_likelihood;
     estimate.bic = log((double)move_count) * free_parameters - 2 * estimate.log_likelihood;
     return estimate;
+}
+
+typedef struct {
+    double *gains;
+    double sign, error_rate;
+} Gains;
+
+static void add_gains(void *context, size_t onset, const Evidence *moves, size_t count) {
+    Gains *gains = context;
+    (void)onset;
+    for (size_t i = 0; i < count; i++) {
+        double own = moves[i].answered ? moves[i].probability : 1.0 / moves[i].legal_moves;
+        Taped mixed = response_probability(NULL, UNTAPED(own), UNTAPED(gains->error_rate),
+                                           moves[i].legal_moves);
+        gains->gains[i] += gains->sign * log(mixed.value);
+    }
+    gains->sign = -gains->sign;
+}
+
+/* Sets the earliest onset against the latest, on the moves alone: times change with practice. */
+static bool test_change(OnsetScan scan, const Search *search, Estimate *estimate, Error *error) {
+    const double least_error_rate = 0.01;
+    const EstimatedParameter *onset = &estimate->parameters[0];
+    size_t first = (size_t)onset->profile[0].value;
+    size_t last = (size_t)onset->profile[onset->profile_count - 1].value;
+    Gains gains = {NEW_ARRAY(double, estimate->observations), 1,
+                   fmax(likelihood_estimate(search->best, RESPONSE_ERROR_RATE), least_error_rate)};
+    scan.from_start = true;
+    scan.visit = add_gains;
+    scan.context = &gains;
+    bool ok = onset_scan(&scan, first, last, last - first, error);
+    estimate->p_no_change = change_point_p(gains.gains, estimate->observations,
+                                           random_derive_seed(scan.seed, scan.protocol->subject));
+    free(gains.gains);
+    return ok;
 }
 
 /* NO_PARAMETER unless the model has an onset that can fall within the protocol. */
@@ -226,6 +263,7 @@ bool estimate_subject(const Predictor *predictor, const Protocol *protocol, uint
     bool ok = run_search(&scan, &search, error);
     if (ok) {
         *estimate = describe(&search, move_count, arena);
+        ok = !onset_matters(&search) || test_change(scan, &search, estimate, error);
     }
     search_clear(&search);
     return ok;

@@ -105,6 +105,7 @@ static const char PROTOCOL_CHANGES_2[] =
     "FROM design JOIN trial ON design_id = design.id GROUP BY design.id ORDER BY design.id;\n";
 
 static const char ESTIMATE_TABLES_2[] =
+    "ALTER TABLE fit_estimate ADD COLUMN p_no_change REAL;\n"
     "CREATE TABLE estimate (\n"
     "  id INTEGER PRIMARY KEY, model TEXT NOT NULL, options TEXT NOT NULL,\n"
     "  rules_sha256 TEXT NOT NULL, version TEXT NOT NULL, json TEXT NOT NULL,\n"

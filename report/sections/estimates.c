@@ -80,7 +80,36 @@ static void add_subject_row(Table *table, const Names *names, const SubjectFit *
     table_number(table, estimate ? estimate->log_likelihood : NAN);
     table_number(table, estimate ? estimate->aic : NAN);
     table_number(table, estimate ? estimate->bic : NAN);
+    table_number(table, estimate && estimate->p_no_change > 0 ? estimate->p_no_change : NAN);
     table_text(table, "%s", estimate ? "" : subject->estimate->why);
+}
+
+typedef struct {
+    size_t tested, found;
+} Onsets;
+
+static Onsets count_onsets(const ModelMeasures *model) {
+    Onsets onsets = {0};
+    for (size_t i = 0; i < model->subject_count; i++) {
+        const Estimate *estimate = estimate_of(model, i);
+        onsets.tested += estimate && estimate->p_no_change > 0;
+        onsets.found += estimate && estimate->p_no_change > 0 && estimate->p_no_change < 0.05;
+    }
+    return onsets;
+}
+
+static void say_onsets(const Chapter *chapter, const ModelMeasures *model) {
+    Onsets onsets = count_onsets(model);
+    if (onsets.tested > 0) {
+        document_paragraph(
+            chapter->document,
+            "A permutation test found an onset within the session (" ITALIC_P " < .05) "
+            "for %zu of %s; chance alone would give up to %.1f. For the others the "
+            "estimated onset is no evidence of noticing, and nor is a lower BIC than "
+            "that of a model without one: a change point absorbs any misfit.",
+            onsets.found, apa_count(chapter->arena, onsets.tested, "subject"),
+            0.05 * (double)onsets.tested);
+    }
 }
 
 static void tabulate_subjects(const Chapter *chapter, size_t index, const char *name,
@@ -105,6 +134,9 @@ static void tabulate_subjects(const Chapter *chapter, size_t index, const char *
     table_add_column(table, (Column){"log_likelihood", "log " ITALIC("L"), .digits = 1});
     table_add_column(table, (Column){"aic", "AIC", .digits = 1});
     table_add_column(table, (Column){"bic", "BIC", .digits = 1});
+    table_add_column(table,
+                     (Column){"p_no_change", count_onsets(model).tested ? "Onset " ITALIC_P : NULL,
+                              .style = NUMBER_P});
     table_add_column(table, (Column){.key = "why_none"});
     for (size_t i = 0; i < model->subject_count; i++) {
         if (model->subjects[i].fit->estimate) {
@@ -272,6 +304,7 @@ void write_estimates(const Chapter *chapter) {
             chapter->document,
             "The %s’s estimates for each subject, with intervals, AIC and BIC, are in %s.",
             say_model(chapter, i), see(chapter, name));
+        say_onsets(chapter, &cohort->models[i]);
         tabulate_subjects(chapter, i, name,
                           is_first && cohort->models[i].subject_count <= MOST_PRINTED_SUBJECTS);
     }

@@ -121,6 +121,11 @@ static void add_estimates(Table *table, const SubjectScore *subject) {
         add_estimate(table, subject, estimate->parameters[i],
                      counts_moves ? NUMBER_PLAIN : NUMBER_SIGNIFICANT, counts_moves ? 0 : 3);
     }
+    if (!isnan(estimate->p_no_change)) {
+        EstimatedParameter test = {
+            "p, no onset in the session", estimate->p_no_change, NAN, NAN, NULL, 0};
+        add_estimate(table, subject, test, NUMBER_P, 3);
+    }
     add_criterion(table, subject, "log likelihood", estimate->log_likelihood);
     add_criterion(table, subject, "AIC", estimate->aic);
     add_criterion(table, subject, "BIC", estimate->bic);
