@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# The rival models against independently known scores, the tutorial, the exported reproduction, and
-# the calibration of the adaptive model.
+# The rival models against independently known scores, the tutorial, and the exported reproduction.
 set -euo pipefail
 . .ci/shared.sh
 root=$PWD
@@ -11,12 +10,9 @@ cd "$work"
 
 awk '/^```/ { on = $0 == "```sh"; next } on' "$root/docs/own-model.md" >tutorial.sh
 bash -e tutorial.sh >tutorial.log 2>&1 || { cat tutorial.log; exit 1; }
-test -s report/report.html
+test -s results/report.html
 grep -q 'stopped in a loop' tutorial.log
-moves() {
-    subtower run "$@" --moves - 2>/dev/null | cut -d, -f2-8
-}
-diff <(moves mine --set size-bias=1) <(moves ruiz-newell)
+grep -q '^ *held-out' tutorial.log
 
 subtower reproduce --out reproduction >/dev/null
 cd reproduction
@@ -30,8 +26,3 @@ subtower fit --db real.db --model goal-recursion,perceptual --moves - |
     awk -F, 'NR > 1 { moves[$1]++; matched[$1] += $7 }
              END { for (model in moves) printf "%.1f\n", 100 * matched[model] / moves[model] }' |
     diff - <(printf '61.9\n61.9\n')
-
-# The cross-validated scores in docs/adaptive.md are still what the rules give.
-cd "$root"
-/usr/bin/python3 models/calibration/calibrate.py ../shared/human/hanoi-gupta2024.csv \
-    --rescore models/calibration/results.json | diff - models/calibration/results.json

@@ -139,10 +139,7 @@ static bool chance_matters(const Sample *sample, const Point *point) {
         const Sitter *sitter = &sample->sitters[chosen[i % count]];
         RecordingOptions options = {.seed = plan->request.seed + 1 + i};
         Recording *other = recording_make(plan, sitter->person, point, &options, &(Error){0});
-        double own = recording_results(sitter->recording, point).at[RESULT_MOVES];
-        matters =
-            other && (!isfinite(own) ||
-                      !same_likelihood(own, recording_results(other, point).at[RESULT_MOVES]));
+        matters = other && !same_likelihood(sitter->recording->probabilities, other->probabilities);
         recording_free(other);
     }
     free(marks);

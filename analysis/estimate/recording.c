@@ -46,7 +46,8 @@ static bool answers(const Deliberation *deliberation) {
 static void judge(void *context, const Session *session, const SessionMove *move) {
     Replaying *replaying = context;
     const Deliberation *deliberation = move->deliberation;
-    (void)session;
+    replaying->recording->probabilities +=
+        move->probability * sqrt((double)session->moves_made + 2);
     ARRAY_PUSH(
         replaying->moves,
         (JudgedMove){.legal_moves = move->legal_moves,

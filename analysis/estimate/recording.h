@@ -25,6 +25,7 @@ typedef struct {
     /* These hold for the very point of the replay. */
     size_t moves, timed_moves, moves_by_hidden_chance;
     double credit;             /* moves predicted, with ties shared */
+    double probabilities;      /* of the observed moves, summed with weights that tell them apart */
     double log_r, later_log_r; /* of log times: on all moves; without trials' first. May be NaN */
     const Stage *impossible_stage; /* of the first move that got no chance; usually null */
     const RecordedMove *impossible_move;

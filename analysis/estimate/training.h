@@ -5,6 +5,9 @@
 #include "models/model.h"
 #include "protocols/protocol.h"
 
+/* From here on a citation is of the data behind the defaults, so a copy leaves that out. */
+#define CITATION_OF_CALIBRATION " Calibrated on "
+
 typedef struct {
     char hex[17];
 } Fingerprint;

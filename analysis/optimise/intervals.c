@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-enum { MOST_TRIALS = 40, MOST_ROUGH_TRIALS = 14 };
+enum { MOST_TRIALS = 40, MOST_ROUGH_TRIALS = 14, NEWTON_STEPS = 5 };
 
 static const double NUDGE = 1e-4, FIRST_STEP = 0.2; /* on the working scale */
 static const double NEAR_ENOUGH = 0.1;    /* to a point climbed, to need no climb; as a share */
@@ -28,12 +28,13 @@ typedef struct {
     const Point *peak;
     size_t unknown;
     int direction;
-    double height, fall; /* at the peak; allowed */
-    double first_step;   /* on the working scale */
-    Point carried;       /* how far each other unknown goes along with it */
-    double climbed_at;   /* the distance at which that was found; 0 while it is a guess */
-    double precision;    /* of the root of the fall, as a share */
-    Point last;          /* the latest point tried */
+    double height, fall;      /* at the peak; allowed */
+    double first_step;        /* on the working scale */
+    Point carried;            /* how far each other unknown goes along with it */
+    double climbed_at;        /* the distance at which that was found; 0 while it is a guess */
+    double precision;         /* of the root of the fall, as a share */
+    Point last;               /* the latest point tried */
+    const double *covariance; /* at the peak; null unless it covers all the unknowns that climb */
 } Profile;
 
 static Point point_along(const Profile *profile, double distance) {
@@ -70,6 +71,45 @@ static void follow_last(Profile *profile, double distance) {
     profile->climbed_at = distance;
 }
 
+/* Newton's steps with the peak's own curvature usually find the ridge for a fraction of a climb's
+ * cost. Returns the height there, or NaN if they do not settle. */
+static double step_to_ridge(Profile *profile, const Surface *held) {
+    size_t n = held->count;
+    const double *own = &profile->covariance[profile->unknown * n];
+    Point point = profile->last;
+    double before = -INFINITY;
+    for (int round = 0; round < NEWTON_STEPS; round++) {
+        Point slopes = {0};
+        Point step;
+        double height = surface_height(held, &point, (Wanted){.gradient = slopes.at});
+        if (!(height > before)) {
+            break;
+        }
+        before = height;
+        profile->last = point;
+        for (size_t i = 0; i < n; i++) {
+            slopes.at[i] = held->kinds[i] == UNKNOWN_SMOOTH
+                               ? slopes.at[i] * range_stretch(&held->ranges[i], point.at[i])
+                               : 0;
+        }
+        matrix_times(profile->covariance, slopes.at, n, step.at);
+        double along = step.at[profile->unknown] / own[profile->unknown];
+        for (size_t i = 0; i < n; i++) {
+            step.at[i] = held->kinds[i] == UNKNOWN_SMOOTH ? step.at[i] - along * own[i] : 0;
+            point.at[i] = step.at[i] == 0
+                              ? point.at[i]
+                              : range_from_working(&held->ranges[i],
+                                                   range_to_working(&held->ranges[i], point.at[i]) +
+                                                       step.at[i]);
+        }
+        double promised = vector_dot(slopes.at, step.at, n) / 2;
+        if (promised < profile->precision * profile->fall) {
+            return height + promised;
+        }
+    }
+    return NAN;
+}
+
 static double try_distance(Profile *profile, double distance) {
     Surface held = *profile->surface;
     held.kinds[profile->unknown] = UNKNOWN_HELD;
@@ -78,7 +118,8 @@ static double try_distance(Profile *profile, double distance) {
     if (held.roughly && fabs(distance / profile->climbed_at - 1) < NEAR_ENOUGH) {
         return share_of_fall(profile, surface_height(&held, &profile->last, (Wanted){0}));
     }
-    double height = climb(&held, &profile->last);
+    double height = profile->covariance ? step_to_ridge(profile, &held) : NAN;
+    height = isnan(height) ? climb(&held, &profile->last) : height;
     if (isfinite(height)) {
         follow_last(profile, distance);
     }
@@ -343,6 +384,16 @@ static double allowance_at(const Survey *survey, const Point *edge, size_t *peop
     return fmax(variance / (2 * fmax(fall, SMOOTH_DROP)), 1) * student_over_normal(*people);
 }
 
+static bool is_all_curved(const Survey *survey) {
+    for (size_t i = 0; i < survey->surface->count; i++) {
+        UnknownKind kind = survey->surface->kinds[i];
+        if (kind == UNKNOWN_ROUGH || (kind == UNKNOWN_SMOOTH && survey->allowance.at[i] <= 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static double interval_edge(const Survey *survey, size_t unknown, int direction, size_t *people) {
     size_t n = survey->surface->count;
     Profile profile = start_profile(survey, unknown, direction);
@@ -352,6 +403,7 @@ static double interval_edge(const Survey *survey, size_t unknown, int direction,
         for (size_t i = 0; i < n; i++) {
             profile.carried.at[i] = covariances[i] / covariances[unknown];
         }
+        profile.covariance = is_all_curved(survey) ? survey->result.covariance : NULL;
         profile.first_step =
             sqrt(2 * profile.fall * (allowance ? allowance : 1) * covariances[unknown]);
     }

@@ -1,4 +1,5 @@
 #include "models/model.h"
+#include "analysis/estimate/training.h"
 #include "analysis/fit/shell_word.h"
 #include "analysis/fit/store.h"
 #include "base/suggest.h"
@@ -82,7 +83,14 @@ static void add_renamed_manifest(const ModelInfo *info, const char *name, Text *
     const char *text = info->sources[0].text;
     char *quoted = string_format("\"%s\"", info->name);
     const char *place = strstr(text, quoted);
-    text_addf(out, "%.*s\"%s\"%s", (int)(place - text), text, name, place + strlen(quoted));
+    text_addf(out, "%.*s\"%s\"", (int)(place - text), text, name);
+    const char *rest = place + strlen(quoted);
+    const char *calibration = strstr(rest, CITATION_OF_CALIBRATION);
+    if (calibration) {
+        text_add_bytes(out, rest, (size_t)(calibration - rest));
+        rest = strchr(calibration, '"');
+    }
+    text_add(out, rest);
     free(quoted);
 }
 

@@ -137,6 +137,12 @@ static void add_model(const Saving *saving, Folder *folder) {
     cJSON *manifest = cJSON_Parse(strchr(info->sources[0].text, '{'));
     put(manifest, "name", cJSON_CreateString(saving->name));
     cJSON_DeleteItemFromObjectCaseSensitive(manifest, "display_name");
+    const char *calibration = strstr(info->citation, CITATION_OF_CALIBRATION);
+    if (calibration) {
+        put(manifest, "citation",
+            cJSON_CreateString(arena_substring(saving->arena, info->citation,
+                                               (size_t)(calibration - info->citation))));
+    }
     put_defaults(saving, manifest);
     put(manifest, "training", describe_training(saving));
     add_json(folder, manifest, arena_format(saving->arena, "%s%s", saving->prefix, own));

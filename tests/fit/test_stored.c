@@ -189,7 +189,8 @@ static bool count_moves(const Predictor *predictor, const Protocol *protocol, ui
                            15,
                            -7.5,
                            17,
-                           18};
+                           18,
+                           0.02};
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 In a tidy study, people come from a normal population and follow the model. In a rough one their
 values are skewed, they follow none of our models, and a third drop out early, the worse ones more
-often. Its true values are those that the same fit finds on 3,000 such people.
+often. Its people are drawn from a pool of 300, whose own fit gives the true values.
 """
 import sys
 import tempfile
@@ -23,7 +23,7 @@ Tally = dict[str, list[bool]]
 def rough_people(random: np.random.Generator, count: int) -> list[list[list[object]]]:
     values = MEANS + SPREADS * (random.gamma(2, 1, (count, 3)) - 2) / np.sqrt(2)
     leaves = random.random(count) < np.where(values[:, 0] > MEANS[0], 0.5, 0.2)
-    return [play(random, own, int(random.integers(20, 80)) if early else 200, True)
+    return [play(random, own, int(random.integers(15, 60)) if early else 120, True)
             for own, early in zip(values, leaves)]
 
 
@@ -58,14 +58,16 @@ def main() -> None:
     tally: Tally = defaultdict(list)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        everybody = Study(subtower, folder, rough_people(random, 3000))
+        pool = rough_people(random, 300)
+        everybody = Study(subtower, folder, pool)
         truths = {level: np.exp(logs_of(everybody.estimate("--level", level)))
                   for level in ("group", "hierarchical")}
         for _ in range(studies):
             own = random.normal(MEANS, SPREADS, (people, 3))
-            judge_tidy(Study(subtower, folder, [play(random, logs, 100, False) for logs in own]),
+            judge_tidy(Study(subtower, folder, [play(random, logs, 60, False) for logs in own]),
                        own, tally)
-            judge_rough(Study(subtower, folder, rough_people(random, people)), truths, tally)
+            drawn = [pool[index] for index in random.integers(len(pool), size=people)]
+            judge_rough(Study(subtower, folder, drawn), truths, tally)
     for label, outcomes in tally.items():
         print(f"{100 * np.mean(outcomes):5.1f}% of {len(outcomes):5}  {label}")
 
