@@ -29,9 +29,12 @@ PYTHONPATH=python-cloned quietly /usr/bin/python3 bindings/python/tests/test_exa
     Study.test_scipy_finds_what_estimate_finds
 echo "The Python package works"
 
-# R CMD check installs the built package and runs the example. It would ask CRAN about cycles of
-# dependencies, unless it has no repository.
-echo 'options(repos = NULL)' >profile.R
+# R CMD check installs the built package and runs the example. It looks for cycles of dependencies
+# in these four repositories, so an empty folder stands for each.
+mkdir -p empty/src/contrib
+touch empty/src/contrib/PACKAGES
+empty="'file://$work/empty'"
+echo "options(repos = c(CRAN = $empty, BioCsoft = $empty, BioCann = $empty, BioCexp = $empty))" >profile.R
 export R_PROFILE_USER=$work/profile.R
 quietly R CMD build bindings/r
 quietly R CMD check --no-manual subtower_*.tar.gz
