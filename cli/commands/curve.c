@@ -38,7 +38,7 @@ static Observations *observe_file(const CurveRequest *request, Error *error) {
     for (size_t i = 0; observations && i < table.notes.count; i++) {
         Text note = {0};
         words_add_printable(&note, table.notes.items[i]);
-        fprintf(stderr, "%s\n", text_string(&note));
+        fprintf(streams.messages, "%s\n", text_string(&note));
         text_free(&note);
     }
     data_table_free(&table);
@@ -247,7 +247,7 @@ static bool export_document(const Call *call, const CurveRequest *request, const
                        SUBTOWER_VERSION, learning->options.bootstrap.seed);
     document_command(document, text_string(&line));
     bool done = document_export(document, request->directory, &notices, error);
-    fputs(text_string(&notices), stderr);
+    fputs(text_string(&notices), streams.messages);
     text_free(&notices);
     text_free(&line);
     document_free(document);
@@ -256,11 +256,11 @@ static bool export_document(const Call *call, const CurveRequest *request, const
 
 static void present(const CurveRequest *request, const Learning *learning) {
     if (!request->json) {
-        learning_print(learning, request->each_subject, stdout);
+        learning_print(learning, request->each_subject, streams.results);
         return;
     }
     cJSON *json = learning_json(learning);
-    json_write(json, stdout);
+    json_write(json, streams.results);
     cJSON_Delete(json);
 }
 
