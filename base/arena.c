@@ -1,22 +1,51 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise, whose POSIX twin does nothing on Linux */
 #include "base/arena.h"
 
 #include <stdalign.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { FIRST_BLOCK_BYTES = 1024, LARGEST_DOUBLED_BYTES = 1 << 20 };
+enum { FIRST_BLOCK_BYTES = 1024, LARGEST_DOUBLED_BYTES = 1 << 20, SPILLED_BYTES = 4 << 20 };
 
 struct ArenaBlock {
     struct ArenaBlock *older;
     size_t capacity;
+    bool spilled;
     alignas(max_align_t) char bytes[];
 };
 
+/* The file is written out in full first, since a full disk would otherwise show only as a signal
+ * when the memory is used. Returns null if it fails. */
+static struct ArenaBlock *map_block(size_t bytes) {
+    static const char ZEROS[1 << 16] = {0};
+    const char *folder = getenv("TMPDIR");
+    char *path = string_format("%s/subtower-XXXXXX", folder && *folder ? folder : "/tmp");
+    int file = mkstemp(path);
+    bool ready = file >= 0 && unlink(path) == 0;
+    free(path);
+    for (size_t done = 0; ready && done < bytes; done += sizeof ZEROS) {
+        ready = write(file, ZEROS, sizeof ZEROS) == (ssize_t)sizeof ZEROS;
+    }
+    void *block =
+        ready ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+    if (file >= 0) {
+        close(file);
+    }
+    return block == MAP_FAILED ? NULL : block;
+}
+
 static void add_block(Arena *arena, size_t needed) {
     size_t capacity = arena->newest ? arena->newest->capacity * 2 : FIRST_BLOCK_BYTES;
-    capacity = capacity > LARGEST_DOUBLED_BYTES ? LARGEST_DOUBLED_BYTES : capacity;
+    bool spills = arena->spills && capacity > LARGEST_DOUBLED_BYTES;
+    capacity = spills                             ? SPILLED_BYTES - sizeof(struct ArenaBlock)
+               : capacity > LARGEST_DOUBLED_BYTES ? LARGEST_DOUBLED_BYTES
+                                                  : capacity;
     capacity = capacity < needed ? needed : capacity;
-    struct ArenaBlock *block = alloc_resize(NULL, sizeof *block + capacity, 1);
+    struct ArenaBlock *mapped = spills ? map_block(sizeof *mapped + capacity) : NULL;
+    struct ArenaBlock *block = mapped ? mapped : alloc_resize(NULL, sizeof *block + capacity, 1);
+    block->spilled = mapped != NULL;
     block->older = arena->newest;
     block->capacity = capacity;
     arena->newest = block;
@@ -71,8 +100,21 @@ char *arena_format(Arena *arena, const char *format, ...) {
 static void free_blocks(struct ArenaBlock *block) {
     while (block) {
         struct ArenaBlock *older = block->older;
-        free(block);
+        if (block->spilled) {
+            munmap(block, sizeof *block + block->capacity);
+        } else {
+            free(block);
+        }
         block = older;
+    }
+}
+
+void arena_rest(const Arena *arena) {
+    for (struct ArenaBlock *block = arena->newest, *older = NULL; block; block = older) {
+        older = block->older;
+        if (block->spilled) {
+            madvise(block, sizeof *block + block->capacity, MADV_DONTNEED);
+        }
     }
 }
 

@@ -5,9 +5,14 @@
 #include "base/alloc.h"
 #include "base/text.h"
 
+#include <stdbool.h>
+
 typedef struct {
     struct ArenaBlock *newest;
     size_t used;
+    /* Past its first megabytes it lives in temporary files, for data that may outgrow memory. If
+     * no file can be had, it stays in memory. */
+    bool spills;
 } Arena;
 
 /* Returns zeroed memory, aligned for any type. */
@@ -21,6 +26,9 @@ ALLOCATES char *arena_take_text(Arena *arena, Text *text);
 
 /* Copies a string; null gives null. */
 char *arena_string(Arena *arena, const char *string);
+
+/* Gives back the memory that the spilled part takes, until it is next read. Nothing changes. */
+void arena_rest(const Arena *arena);
 
 /* Drops the contents but keeps one block for reuse. */
 void arena_reset(Arena *arena);

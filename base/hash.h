@@ -12,13 +12,19 @@ static inline uint64_t hash_mix(uint64_t value) {
     return value ^ (value >> 31);
 }
 
-/* FNV-1a, finished with hash_mix. */
-static inline uint64_t hash_bytes(const void *bytes, size_t length) {
-    uint64_t hash = 0xCBF29CE484222325U;
+#define HASH_START UINT64_C(0xCBF29CE484222325)
+
+/* FNV-1a, for bytes that come in pieces. */
+static inline uint64_t hash_add(uint64_t hash, const void *bytes, size_t length) {
     for (size_t i = 0; i < length; i++) {
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
     }
-    return hash_mix(hash);
+    return hash;
+}
+
+/* The same, finished with hash_mix. */
+static inline uint64_t hash_bytes(const void *bytes, size_t length) {
+    return hash_mix(hash_add(HASH_START, bytes, length));
 }
 
 #endif

@@ -223,7 +223,7 @@ static bool load_subject(Source source, const SubjectRow *row, SubjectFit *subje
     replay->simulated = row->simulated;
     *subject = (SubjectFit){.replay = replay, .data_sha256 = row->sha256, .stale = row->stale};
     source.subject = sql_text(row->name);
-    source.arena = &replay->arena;
+    source.arena = source.lean ? source.arena : &replay->arena;
     bool loaded = load_trials(&source, replay) && load_estimate(&source, subject);
     replay_allow_for_errors(replay);
     return loaded;
@@ -296,6 +296,7 @@ static void read_parameter(Row *row, void *item) {
 static bool load_fit(Store *store, Row *row, bool lean, Fit *fit, Error *error) {
     row->column = 0;
     row->arena = &fit->arena;
+    fit->arena.spills = lean;
     Source source = {store, sql_int(next_int(row)), sql_null(), &fit->arena, error, lean};
     fit->label = fit->display_name = next_text(row);
     fit->name = next_text(row);
@@ -312,7 +313,9 @@ static bool load_fit(Store *store, Row *row, bool lean, Fit *fit, Error *error) 
     fit->parameters = read_rows(
         &source, "SELECT name, value FROM fit_parameter WHERE fit_id = ? ORDER BY position",
         SQL_ARGS(source.fit), read_parameter, sizeof(FitParameter), &fit->parameter_count);
-    return fit->parameters && load_subjects(&source, fit) && compose_command(&source, fit);
+    bool loaded = fit->parameters && load_subjects(&source, fit) && compose_command(&source, fit);
+    arena_rest(&fit->arena);
+    return loaded;
 }
 
 static bool load_fits(Store *store, bool lean, Fits *fits, Error *error) {

@@ -9,7 +9,8 @@
 /* Gives every fit in the store, perhaps none; after a failure, none. They borrow nothing. */
 bool fits_load(Store *store, Fits *fits, Error *error);
 
-/* The same without the texts that explain each move, which take most of the memory. */
+/* The same without the texts that explain each move, which take most of the memory. The moves
+ * live in their fit's arena, which spills: after a pass through them, call arena_rest. */
 bool fits_load_lean(Store *store, Fits *fits, Error *error);
 
 /* Gives the whole replay and the estimate of one subject of a fit. The replay is to be freed even

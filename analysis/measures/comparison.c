@@ -111,6 +111,7 @@ static Comparison compare_pair(const Contest *contest, size_t first, size_t seco
         pair.difference = pair.first_share = pair.second_share = pair.p =
             quantity_undefined("the two fits share no subject");
     }
+    arena_rest(&contest->cohort->models[second].fit->arena);
     free(bits);
     free(leads);
     return pair;
@@ -129,6 +130,7 @@ static void compare_pairs(const Contest *contest, size_t rule_models, Arena *are
             bits_p[i] = cohort->comparisons[i].bits.p;
             time_p[i] = cohort->comparisons[i].time_difference.p;
         }
+        arena_rest(&cohort->models[first].fit->arena);
     }
     holm_adjust(p, cohort->comparison_count);
     holm_adjust(bits_p, cohort->comparison_count);
@@ -177,6 +179,7 @@ static void measure_contested(const Contest *contest, size_t rule_models, ModelM
         for (size_t rival = 0; rival < rule_models; rival++) {
             rivals[found] = find_peer(contest, rival, &model->subjects[s]);
             found += rivals[found] != NULL;
+            arena_rest(&contest->cohort->models[rival].fit->arena);
         }
         if (found == rule_models) {
             scores[count] = score_contested(&model->subjects[s], rivals, rule_models);
@@ -188,6 +191,7 @@ static void measure_contested(const Contest *contest, size_t rule_models, ModelM
                            ? quantity_undefined("fewer than two rule models were fitted")
                        : count == 0 ? quantity_undefined("the fits share no subject")
                                     : pool_share(scores, count, contest->bootstrap);
+    arena_rest(&model->fit->arena);
     free(scores);
     free(rivals);
 }
@@ -238,6 +242,7 @@ void fits_rank(Fit *fits, size_t count) {
                 move_counts_add_trial(&ranked[f].counts, &replay->trials[t], NULL);
             }
         }
+        arena_rest(&fits[f].arena);
     }
     qsort(ranked, count, sizeof *ranked, by_rank);
     for (size_t f = 0; f < count; f++) {

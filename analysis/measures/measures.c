@@ -149,6 +149,7 @@ static void measure_subjects(const Pass *pass, const CohortKey *key, Cohort *coh
             model.subject_count += measure_subject(pass, key, &fit->subjects[s], with_times,
                                                    &model.subjects[model.subject_count]);
         }
+        arena_rest(&fit->arena);
         if (model.subject_count) {
             cohort->models[cohort->model_count++] = model;
         }
@@ -221,6 +222,7 @@ static Cohort *measure_cohorts(const Pass *pass, const CohortKeys *keys) {
             for (size_t c = 0; c < cohort->condition_count; c++) {
                 model->conditions[c] = group_measure(model, cohort->conditions[c], workshop);
             }
+            arena_rest(&model->fit->arena);
         }
         cohort->models[0].by_position = time_course(cohort->models, true, workshop->arena);
         cohort->models[0].by_prediction = time_course(cohort->models, false, workshop->arena);
@@ -270,6 +272,7 @@ static bool read_exclusions(Measures *measures, const Fits *fits, const MeasureO
 
 Measures *measures_compute(const Fits *fits, const MeasureOptions *options, Error *error) {
     Measures *measures = NEW(Measures);
+    measures->arena.spills = true;
     measures->bootstrap = options->bootstrap;
     CohortKeys keys = {0};
     if (bootstrap_check(options->bootstrap, error) &&

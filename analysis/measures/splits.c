@@ -336,6 +336,7 @@ Split split_cohort(const Cohort *cohort, const Crossing *crossing, const Split *
     test_family(&splitter, NULL, like, &tests);
     for (size_t m = 0; m < cohort->model_count && !cohort->models[m].fit->baseline; m++) {
         test_family(&splitter, &cohort->models[m], like, &tests);
+        arena_rest(&cohort->models[m].fit->arena);
     }
     Split split = {keep_column(&splitter, splitter.by), keep_column(&splitter, splitter.within),
                    arena_copy(splitter.arena, tests.items, tests.count * sizeof *tests.items),

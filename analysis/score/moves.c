@@ -2,7 +2,7 @@
 #include "analysis/score/moves.h"
 
 #include "analysis/stats/proportion.h"
-#include "base/hash.h"
+#include "base/string_map.h"
 
 #include <string.h>
 
@@ -133,36 +133,50 @@ static MismatchKind mismatch_classify(const Task *task, const ReplayTrial *trial
 
 /* ---- The free run ---- */
 
-static uint64_t hash_move(const char *move) {
-    return hash_bytes(move, strlen(move));
+enum { WORD_BITS = 64 };
+
+/* Takes the table for the longest common subsequence one row on, for a move that the run makes at
+ * the set bits of `places`. A clear bit of `row` marks a column in which the length rises. This is
+ * the usual table, 64 columns at a time (Crochemore, Iliopoulos, Pinzon & Reid, 2001). */
+static void advance_row(uint64_t *row, const uint64_t *places, size_t words) {
+    bool carry = false;
+    for (size_t w = 0; w < words; w++) {
+        uint64_t sum = row[w] + (row[w] & places[w]), carried = sum + carry;
+        carry = sum < row[w] || carried < sum;
+        row[w] = carried | (row[w] & ~places[w]);
+    }
 }
 
-/* The usual table for the longest common subsequence, a row at a time: lengths[j] is for the
- * person's moves so far against the model's first j. A special-case move aligns with nothing. */
+/* A special-case move aligns with nothing. */
 static void align_free_run(const ReplayTrial *trial, MoveMeasures *measures) {
     const FreeRun *run = &trial->free_run;
-    size_t *lengths = NEW_ARRAY(size_t, run->move_count + 1);
-    uint64_t *hashes = NEW_ARRAY(uint64_t, run->move_count);
+    size_t words = run->move_count / WORD_BITS + 1;
+    StringMap index_of = {0};
+    ARRAY(uint64_t *) places = {0};
     for (size_t j = 0; j < run->move_count; j++) {
-        hashes[j] = hash_move(run->moves[j].special ? "" : run->moves[j].move);
-    }
-    for (size_t i = 0; i < trial->move_count; i++) {
-        uint64_t observed = hash_move(trial->moves[i].observed);
-        size_t diagonal = 0;
-        for (size_t j = 0; j < run->move_count; j++) {
-            size_t above = lengths[j + 1];
-            size_t skipping = above > lengths[j] ? above : lengths[j];
-            lengths[j + 1] = hashes[j] == observed ? diagonal + 1 : skipping;
-            diagonal = above;
+        size_t index = places.count;
+        if (!string_map_get(&index_of, run->moves[j].move, &index)) {
+            string_map_put(&index_of, run->moves[j].move, index);
+            ARRAY_PUSH(places, ARENA_ARRAY(&index_of.keys, uint64_t, words));
         }
+        places.items[index][j / WORD_BITS] |= (uint64_t)!run->moves[j].special << j % WORD_BITS;
+    }
+    uint64_t *row = memset(NEW_ARRAY(uint64_t, words), 0xFF, words * sizeof *row);
+    for (size_t i = 0, index = 0; i < trial->move_count; i++) {
+        if (places.count && string_map_get(&index_of, trial->moves[i].observed, &index)) {
+            advance_row(row, places.items[index], words);
+        }
+    }
+    for (size_t j = 0; j < run->move_count; j++) {
+        bool rises = !(row[j / WORD_BITS] >> j % WORD_BITS & 1);
+        measures->aligned += rises;
+        measures->aligned_equal_length += rises && j < trial->move_count;
     }
     measures->person_moves = trial->move_count;
     measures->model_moves = run->move_count;
-    measures->aligned = lengths[run->move_count];
-    measures->aligned_equal_length =
-        lengths[run->move_count < trial->move_count ? run->move_count : trial->move_count];
-    free(hashes);
-    free(lengths);
+    free(row);
+    ARRAY_FREE(places);
+    string_map_free(&index_of);
 }
 
 /* ---- Proportions ---- */

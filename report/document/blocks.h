@@ -36,6 +36,13 @@ typedef struct {
     ARRAY(Block) blocks;
 } Part;
 
+typedef struct {
+    const cJSON *place; /* an empty array in the results */
+    size_t count;
+    ItemMaker *make;
+    const void *context;
+} LongArray;
+
 enum { PART_MAIN, PART_SUPPLEMENT, PART_COUNT, HEADING_LEVELS = 3 };
 
 struct Document {
@@ -46,6 +53,7 @@ struct Document {
     /* By level, the main text's current headings, and those that the supplement last repeated. */
     const char *headings[HEADING_LEVELS + 1], *repeated[HEADING_LEVELS + 1];
     cJSON *results;
+    ARRAY(LongArray) long_arrays;
 };
 
 /* Walks through the blocks of both parts. Null starts and ends the walk. */

@@ -33,6 +33,7 @@ void document_free(Document *document) {
         }
         ARRAY_FREE(document->parts[PART_MAIN].blocks);
         ARRAY_FREE(document->parts[PART_SUPPLEMENT].blocks);
+        ARRAY_FREE(document->long_arrays);
         cJSON_Delete(document->results);
         arena_free(&document->arena);
         free(document);
@@ -45,6 +46,12 @@ Arena *document_arena(Document *document) {
 
 cJSON *document_results(Document *document) {
     return document->results;
+}
+
+void results_add_long_array(Document *document, cJSON *object, const char *key, size_t count,
+                            ItemMaker *make, const void *context) {
+    ARRAY_PUSH(document->long_arrays,
+               (LongArray){cJSON_AddArrayToObject(object, key), count, make, context});
 }
 
 void results_add_text(cJSON *object, const char *key, const char *prose) {

@@ -58,6 +58,12 @@ void document_interactive(Document *document, const char *heading, const char *h
 /* The object that is written as results.json, with the tables added under "tables". */
 cJSON *document_results(Document *document);
 
+/* Adds to an object of the results an array whose items are made one at a time, as it is written.
+ * `context` must last until the export. */
+typedef cJSON *ItemMaker(const void *context, size_t index);
+void results_add_long_array(Document *document, cJSON *object, const char *key, size_t count,
+                            ItemMaker *make, const void *context);
+
 /* Adds prose, or a user's text, to a JSON object as a plain string that is valid UTF-8. */
 void results_add_text(cJSON *object, const char *key, const char *prose);
 

@@ -1,4 +1,5 @@
-/* Renders a whole document in memory, and only then touches the disk. */
+/* Renders a whole document in memory, and only then touches the disk. Only results.json, which
+ * grows with trials times models, is made as it is written. */
 #include "protocols/json_text.h"
 #include "report/document/blocks.h"
 
@@ -38,28 +39,80 @@ static cJSON *describe(cJSON *list, const Block *block, const Document *document
     return entry;
 }
 
+/* ---- results.json ---- */
+
 /* Only the outer levels are indented, which halves the size and puts a table's row on a line. */
-static void add_json(Text *out, const cJSON *value, int depth) {
-    enum { INDENTED_LEVELS = 4 };
-    if (depth == INDENTED_LEVELS || !value->child) {
-        json_print_compact(value, out);
-        return;
-    }
-    bool is_object = cJSON_IsObject(value);
-    text_add(out, is_object ? "{" : "[");
-    for (const cJSON *item = value->child; item; item = item->next) {
-        text_addf(out, "\n%*s", 2 * depth + 2, "");
-        if (is_object) {
-            json_print_compact(&(cJSON){.type = cJSON_String, .valuestring = item->string}, out);
-            text_add(out, ": ");
-        }
-        add_json(out, item, depth + 1);
-        text_add(out, item->next ? "," : "");
-    }
-    text_addf(out, "\n%*s%s", 2 * depth, "", is_object ? "}" : "]");
+enum { INDENTED_LEVELS = 4 };
+
+typedef struct {
+    ARRAY(LongArray) long_arrays;
+    FILE *out;
+} JsonWriter;
+
+static void write_compact(const cJSON *value, FILE *out) {
+    Text text = {0};
+    json_print_compact(value, &text);
+    fputs(text_string(&text), out);
+    text_free(&text);
 }
 
-static void add_results(const Document *document, Folder *folder) {
+static void start_item(const JsonWriter *writer, bool is_first, int depth, int indent) {
+    fputs(is_first ? "" : ",", writer->out);
+    if (depth < INDENTED_LEVELS) {
+        fprintf(writer->out, "\n%*s", 2 * indent, "");
+    }
+}
+
+/* Returns the number of items: 0 if the value stands for no long array. */
+static size_t write_long_items(const JsonWriter *writer, const cJSON *value, int depth) {
+    for (size_t a = 0; cJSON_IsArray(value) && !value->child && a < writer->long_arrays.count;
+         a++) {
+        const LongArray *array = &writer->long_arrays.items[a];
+        for (size_t i = 0; array->place == value && i < array->count; i++) {
+            cJSON *item = array->make(array->context, i);
+            start_item(writer, i == 0, depth, depth + 1);
+            write_compact(item, writer->out);
+            cJSON_Delete(item);
+        }
+        if (array->place == value) {
+            return array->count;
+        }
+    }
+    return 0;
+}
+
+static void write_json(const JsonWriter *writer, const cJSON *value, int depth) {
+    bool is_object = cJSON_IsObject(value);
+    if (!is_object && !cJSON_IsArray(value)) {
+        write_compact(value, writer->out);
+        return;
+    }
+    fputc(is_object ? '{' : '[', writer->out);
+    for (const cJSON *item = value->child; item; item = item->next) {
+        start_item(writer, item == value->child, depth, depth + 1);
+        if (is_object) {
+            write_compact(&(cJSON){.type = cJSON_String, .valuestring = item->string}, writer->out);
+            fputs(depth < INDENTED_LEVELS ? ": " : ":", writer->out);
+        }
+        write_json(writer, item, depth + 1);
+    }
+    if (value->child || write_long_items(writer, value, depth)) {
+        start_item(writer, true, depth, depth);
+    }
+    fputc(is_object ? '}' : ']', writer->out);
+}
+
+static cJSON *make_row(const void *rows, size_t index) {
+    return table_row_as_json(rows, index);
+}
+
+static void write_results(const void *context, FILE *out) {
+    const Document *document = context;
+    JsonWriter writer = {.out = out};
+    for (size_t i = 0; i < document->long_arrays.count; i++) {
+        ARRAY_PUSH(writer.long_arrays, document->long_arrays.items[i]);
+    }
+    Arena arena = {0};
     cJSON *root = cJSON_CreateObject();
     for (cJSON *item = document->results->child; item; item = item->next) {
         cJSON_AddItemReferenceToObject(root, item->string, item);
@@ -68,18 +121,22 @@ static void add_results(const Document *document, Folder *folder) {
     cJSON *figures = cJSON_AddObjectToObject(root, "figures");
     for (const Block *block = NULL; (block = document_next_block(document, block));) {
         if (block->table) {
-            cJSON_AddItemToObject(describe(tables, block, document), "rows",
-                                  table_rows_as_json(block->table));
+            cJSON *rows = cJSON_AddArrayToObject(describe(tables, block, document), "rows");
+            ARRAY_PUSH(writer.long_arrays,
+                       (LongArray){rows, table_row_count(block->table), make_row,
+                                   table_fields(block->table, &arena)});
         } else if (block->figure) {
             describe(figures, block, document);
         }
     }
-    Text json = {0};
-    add_json(&json, root, 0);
-    text_add(&json, "\n");
-    folder_add(folder, &json, "results.json");
+    write_json(&writer, root, 0);
+    fputc('\n', out);
     cJSON_Delete(root);
+    arena_free(&arena);
+    ARRAY_FREE(writer.long_arrays);
 }
+
+/* ---- The whole ---- */
 
 static bool render(const Document *document, Folder *folder, Error *error) {
     for (const Block *block = NULL; (block = document_next_block(document, block));) {
@@ -92,7 +149,7 @@ static bool render(const Document *document, Folder *folder, Error *error) {
             folder_add(folder, &csv, "tables/%s.csv", block->file_name);
         }
     }
-    add_results(document, folder);
+    folder_add_writer(folder, write_results, document, "results.json");
     if (!write_word_styles(folder, error) || !write_latex(document, folder, error)) {
         return false;
     }

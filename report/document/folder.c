@@ -29,8 +29,13 @@ void folder_add(Folder *folder, Text *contents, const char *path_format, ...) {
     va_start(arguments, path_format);
     text_vaddf(&path, path_format, arguments);
     va_end(arguments);
-    ARRAY_PUSH(folder->files, (FolderFile){text_release(&path), *contents});
+    ARRAY_PUSH(folder->files, (FolderFile){text_release(&path), .contents = *contents});
     *contents = (Text){0};
+}
+
+void folder_add_writer(Folder *folder, FileWriter *write, const void *context, const char *path) {
+    ARRAY_PUSH(folder->files,
+               (FolderFile){string_format("%s", path), .write = write, .context = context});
 }
 
 void folder_free(Folder *folder) {
@@ -71,6 +76,7 @@ typedef struct {
     const char *directory, *staging, *list;
     StringMap listed; /* the lines of the previous list */
     ARRAY(const char *) listed_paths;
+    const char **lines; /* of the new list */
     ARRAY(JournalEntry) journal;
     Text notices;
     Error *error;
@@ -80,9 +86,21 @@ static const char *in_directory(Export *export, const char *path) {
     return arena_format(&export->arena, "%s/%s", export->directory, path);
 }
 
-static const char *list_line(Export *export, const char *path, const Text *contents) {
-    return arena_format(&export->arena, "%016" PRIx64 " %s",
-                        hash_bytes(text_string(contents), contents->length), path);
+/* The list's line for the file that is now at `full`, or "" if that is no readable file. */
+static const char *list_line(Export *export, const char *path, const char *full) {
+    struct stat status;
+    FILE *file = lstat(full, &status) == 0 && S_ISREG(status.st_mode) ? fopen(full, "rb") : NULL;
+    if (!file) {
+        return "";
+    }
+    char piece[1 << 14];
+    uint64_t hash = HASH_START;
+    while (!feof(file) && !ferror(file)) {
+        hash = hash_add(hash, piece, fread(piece, 1, sizeof piece, file));
+    }
+    bool failed = ferror(file);
+    fclose(file);
+    return failed ? "" : arena_format(&export->arena, "%016" PRIx64 " %s", hash_mix(hash), path);
 }
 
 static bool refuse(Export *export, const char *path, const char *action) {
@@ -156,20 +174,11 @@ static void read_list(Export *export) {
     text_free(&list);
 }
 
-/* Whether nothing is lost if the file goes: the last export wrote it, or it equals `successor`. */
-static bool is_expendable(Export *export, const char *path, const Text *successor) {
-    const char *full = in_directory(export, path);
-    struct stat status;
-    Text contents = {0};
-    bool expendable = false;
-    if (lstat(full, &status) == 0 && S_ISREG(status.st_mode) &&
-        file_read(full, LARGEST_FILE_BYTES, &contents, NULL)) {
-        expendable = string_map_get(&export->listed, list_line(export, path, &contents), NULL) ||
-                     (successor && successor->length == contents.length &&
-                      memcmp(text_string(successor), text_string(&contents), contents.length) == 0);
-    }
-    text_free(&contents);
-    return expendable;
+/* Whether nothing is lost if the file goes: the last export wrote it, or its successor, whose line
+ * is given, is the same. */
+static bool is_expendable(Export *export, const char *path, const char *successor) {
+    const char *line = list_line(export, path, in_directory(export, path));
+    return *line && (string_map_get(&export->listed, line, NULL) || strcmp(line, successor) == 0);
 }
 
 static bool keep_under_another_name(Export *export, const char *path) {
@@ -205,13 +214,17 @@ static bool install(Export *export, size_t index, const char *path, bool expenda
     return move(export, staged_path(export, index), full, full);
 }
 
-static bool stage_file(Export *export, size_t index, const char *path, const Text *contents) {
-    if (file_write(staged_path(export, index), text_string(contents), contents->length,
-                   export->error)) {
-        return true;
+static bool stage_file(Export *export, size_t index, const FolderFile *file) {
+    OutputFile output = {0};
+    bool opened = output_file_open(&output, staged_path(export, index), export->error);
+    if (opened && file->write) {
+        file->write(file->context, output.stream);
+    } else if (opened) {
+        fwrite(text_string(&file->contents), 1, file->contents.length, output.stream);
     }
-    return export->error && error_at(export->error, ERROR_SYSTEM, in_directory(export, path), 0, 0,
-                                     "%s", export->error->message);
+    return output_file_close(&output, opened, export->error) ||
+           (export->error && error_at(export->error, ERROR_SYSTEM, in_directory(export, file->path),
+                                      0, 0, "%s", export->error->message));
 }
 
 /* The new list is staged after the files. */
@@ -220,29 +233,30 @@ static bool stage(Export *export, const Folder *folder) {
     if (mkdir(export->staging, 0700) != 0) {
         return refuse(export, export->directory, "write in the directory");
     }
-    Text list = {0};
-    text_add(&list, LIST_HEADER);
+    FolderFile list = {.path = arena_string(&export->arena, export->list)};
+    text_add(&list.contents, LIST_HEADER);
+    export->lines = ARENA_ARRAY(&export->arena, const char *, folder->files.count);
     bool ok = true;
     for (size_t i = 0; ok && i < folder->files.count; i++) {
-        const FolderFile *file = &folder->files.items[i];
-        text_addf(&list, "%s\n", list_line(export, file->path, &file->contents));
-        ok = stage_file(export, i, file->path, &file->contents);
+        ok = stage_file(export, i, &folder->files.items[i]);
+        export->lines[i] = list_line(export, folder->files.items[i].path, staged_path(export, i));
+        text_addf(&list.contents, "%s\n", export->lines[i]);
     }
-    ok = ok && stage_file(export, folder->files.count, export->list, &list);
-    text_free(&list);
+    ok = ok && stage_file(export, folder->files.count, &list);
+    text_free(&list.contents);
     return ok;
 }
 
 static bool swap_in(Export *export, const Folder *folder) {
     for (size_t i = 0; i < export->listed_paths.count; i++) {
         const char *path = export->listed_paths.items[i];
-        if (is_expendable(export, path, NULL) && !discard(export, in_directory(export, path))) {
+        if (is_expendable(export, path, "") && !discard(export, in_directory(export, path))) {
             return false;
         }
     }
     for (size_t i = 0; i < folder->files.count; i++) {
         const FolderFile *file = &folder->files.items[i];
-        if (!install(export, i, file->path, is_expendable(export, file->path, &file->contents))) {
+        if (!install(export, i, file->path, is_expendable(export, file->path, export->lines[i]))) {
             return false;
         }
     }

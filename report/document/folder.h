@@ -10,9 +10,16 @@
 #include "base/array.h"
 #include "base/error.h"
 
+#include <stdio.h>
+
+/* Writes a file that is too large to hold. The stream's errors are checked on closing. */
+typedef void FileWriter(const void *context, FILE *out);
+
 typedef struct {
     char *path;
     Text contents;
+    FileWriter *write; /* in place of the contents, if not null */
+    const void *context;
 } FolderFile;
 
 /* A zeroed Folder is empty and ready for use. */
@@ -22,6 +29,7 @@ typedef struct {
 
 /* Takes the contents and leaves them empty. The path is relative, made of safe names. */
 void folder_add(Folder *folder, Text *contents, const char *path_format, ...) PRINTF_LIKE(3, 4);
+void folder_add_writer(Folder *folder, FileWriter *write, const void *context, const char *path);
 void folder_free(Folder *folder);
 
 /* Creates the directory if needed. On failure its files are as they were. `kind` names the list.

@@ -87,11 +87,12 @@ static const Cell *cell_at(const Table *table, size_t row, size_t column) {
 /* As data, a column becomes one field for each part that any of its cells has. */
 typedef enum { PART_VALUE, PART_LOW, PART_HIGH, PART_ASIDE, PART_COUNT } Part;
 
-typedef struct {
+struct DataField {
     const char *key;
+    const Table *table;
     size_t column;
     Part part;
-} DataField;
+};
 
 static bool has_part(const Cell *cell, Part part) {
     return part == PART_VALUE || (part == PART_ASIDE ? cell->has_aside : cell->has_interval);
@@ -103,7 +104,7 @@ static double part_value(const Cell *cell, Part part) {
 }
 
 /* The list ends with a null key. */
-static const DataField *list_fields(const Table *table, Arena *arena) {
+const DataField *table_fields(const Table *table, Arena *arena) {
     static const char *const suffixes[] = {"", "_low", "_high", "_after_exclusion"};
     DataField *fields = ARENA_ARRAY(arena, DataField, table->columns.count * PART_COUNT + 1);
     size_t count = 0;
@@ -115,8 +116,8 @@ static const DataField *list_fields(const Table *table, Arena *arena) {
             }
             if (used) {
                 const char *key = table->columns.items[column].key;
-                fields[count++] =
-                    (DataField){arena_format(arena, "%s%s", key, suffixes[part]), column, part};
+                fields[count++] = (DataField){arena_format(arena, "%s%s", key, suffixes[part]),
+                                              table, column, part};
             }
         }
     }
@@ -133,7 +134,7 @@ static void add_csv_prose(CsvWriter *writer, const char *prose) {
 void table_add_csv(const Table *table, const char *stamp, Text *out) {
     Arena arena = {0};
     CsvWriter writer = {.out = out, .guard_formulas = true};
-    const DataField *fields = list_fields(table, &arena);
+    const DataField *fields = table_fields(table, &arena);
     for (const DataField *field = fields; field->key; field++) {
         add_csv_prose(&writer, field->key);
     }
@@ -170,20 +171,14 @@ static cJSON *field_as_json(const Cell *cell, Part part) {
     return isfinite(value) ? cJSON_CreateNumber(value) : cJSON_CreateNull();
 }
 
-cJSON *table_rows_as_json(const Table *table) {
-    Arena arena = {0};
-    const DataField *fields = list_fields(table, &arena);
-    cJSON *rows = cJSON_CreateArray();
-    for (size_t row = 0; row < table_row_count(table); row++) {
-        cJSON *object = cJSON_CreateObject();
-        for (const DataField *field = fields; field->key; field++) {
-            cJSON_AddItemToObject(object, field->key,
-                                  field_as_json(cell_at(table, row, field->column), field->part));
-        }
-        cJSON_AddItemToArray(rows, object);
+cJSON *table_row_as_json(const DataField *fields, size_t row) {
+    cJSON *object = cJSON_CreateObject();
+    for (const DataField *field = fields; field->key; field++) {
+        cJSON_AddItemToObject(
+            object, field->key,
+            field_as_json(cell_at(field->table, row, field->column), field->part));
     }
-    arena_free(&arena);
-    return rows;
+    return object;
 }
 
 static const char *print_cell(const Cell *cell, const Column *column, Arena *arena) {

@@ -66,10 +66,14 @@ void table_show_as(Table *table, const char *prose);
 
 size_t table_row_count(const Table *table);
 
-/* Both give the values unrounded. A stamp, unless null, fills a last column. Text that a
+/* These give the values unrounded. A stamp, unless null, fills a last column. Text that a
  * spreadsheet would take for a formula is preceded, in CSV, by an apostrophe. */
 void table_add_csv(const Table *table, const char *stamp, Text *out);
-cJSON *table_rows_as_json(const Table *table);
+
+/* The table's fields as data, for making one row after another. */
+typedef struct DataField DataField;
+const DataField *table_fields(const Table *table, Arena *arena);
+cJSON *table_row_as_json(const DataField *fields, size_t row);
 
 /* Writes aligned lines for a terminal: text is set left and numbers right, and headings that are
  * all empty take no line. No control character in a cell reaches the stream. */

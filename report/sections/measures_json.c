@@ -117,7 +117,16 @@ static void fill_group(cJSON *object, const GroupMeasures *group) {
     }
 }
 
-static void fill_model(cJSON *object, const ModelMeasures *model, size_t condition_count) {
+static cJSON *make_subject(const void *context, size_t index) {
+    const ModelMeasures *model = context;
+    cJSON *object = cJSON_CreateObject();
+    fill_subject(object, &model->subjects[index]);
+    arena_rest(&model->fit->arena);
+    return object;
+}
+
+static void fill_model(Document *document, cJSON *object, const ModelMeasures *model,
+                       size_t condition_count) {
     cJSON_AddStringToObject(object, "name", model->fit->name);
     cJSON_AddStringToObject(object, "label", model->fit->label);
     cJSON_AddBoolToObject(object, "baseline", model->fit->baseline);
@@ -134,10 +143,7 @@ static void fill_model(cJSON *object, const ModelMeasures *model, size_t conditi
     for (size_t c = 0; c < condition_count; c++) {
         fill_group(json_append_object(conditions), &model->conditions[c]);
     }
-    cJSON *subjects = cJSON_AddArrayToObject(object, "subjects");
-    for (size_t s = 0; s < model->subject_count; s++) {
-        fill_subject(json_append_object(subjects), &model->subjects[s]);
-    }
+    results_add_long_array(document, object, "subjects", model->subject_count, make_subject, model);
 }
 
 static void fill_comparison(cJSON *object, const Comparison *pair, const Cohort *cohort) {
@@ -184,7 +190,7 @@ static void add_performance(cJSON *object, const Cohort *cohort) {
     }
 }
 
-static void fill_cohort(cJSON *object, const Cohort *cohort) {
+static void fill_cohort(Document *document, cJSON *object, const Cohort *cohort) {
     cJSON_AddStringToObject(object, "task", cohort->task);
     cJSON_AddBoolToObject(object, "simulated", cohort->simulated);
     json_add_count(object, "subjects", cohort->subject_count);
@@ -204,19 +210,21 @@ static void fill_cohort(cJSON *object, const Cohort *cohort) {
     }
     cJSON *models = cJSON_AddArrayToObject(object, "models");
     for (size_t m = 0; m < cohort->model_count; m++) {
-        fill_model(json_append_object(models), &cohort->models[m], cohort->condition_count);
+        fill_model(document, json_append_object(models), &cohort->models[m],
+                   cohort->condition_count);
     }
 }
 
-static void add_cohorts(cJSON *object, const char *key, const Cohort *cohorts, size_t count) {
+static void add_cohorts(Document *document, cJSON *object, const char *key, const Cohort *cohorts,
+                        size_t count) {
     cJSON *array = cJSON_AddArrayToObject(object, key);
     for (size_t i = 0; cohorts && i < count; i++) {
-        fill_cohort(json_append_object(array), &cohorts[i]);
+        fill_cohort(document, json_append_object(array), &cohorts[i]);
     }
 }
 
-cJSON *measures_json(const Measures *measures) {
-    cJSON *object = cJSON_CreateObject();
+void results_add_measures(Document *document, const Measures *measures) {
+    cJSON *object = cJSON_AddObjectToObject(document_results(document), "measures");
     json_add_bootstrap(object, measures->bootstrap);
     Arena arena = {0};
     cJSON *exclusions = cJSON_AddArrayToObject(object, "exclusions");
@@ -228,7 +236,7 @@ cJSON *measures_json(const Measures *measures) {
         json_add_count(item, "moves", measures->exclusions[i].moves);
     }
     arena_free(&arena);
-    add_cohorts(object, "cohorts", measures->cohorts, measures->cohort_count);
-    add_cohorts(object, "after_exclusion", measures->after_exclusion, measures->cohort_count);
-    return object;
+    add_cohorts(document, object, "cohorts", measures->cohorts, measures->cohort_count);
+    add_cohorts(document, object, "after_exclusion", measures->after_exclusion,
+                measures->cohort_count);
 }

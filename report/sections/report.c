@@ -118,7 +118,7 @@ static bool load(Report *report, Error *error) {
     const ReportRequest *request = report->request;
     report->store =
         store_open(request->database ? request->database : request->sweep, STORE_READ, error);
-    return report->store && fits_load(report->store, &report->stored, error) &&
+    return report->store && fits_load_lean(report->store, &report->stored, error) &&
            store_list_datasets(report->store, &report->datasets, error) &&
            sql_get_int(report->store, "SELECT count(*) FROM subject", SQL_NO_ARGS,
                        &report->stored_subjects, error) &&
@@ -436,7 +436,7 @@ static bool compose(Report *report, Text *notices, Error *error) {
     write_references(report);
     if (report->measures) {
         cJSON *results = document_results(report->document);
-        cJSON_AddItemToObject(results, "measures", measures_json(report->measures));
+        results_add_measures(report->document, report->measures);
         cJSON_AddItemToObject(results, "learning", learning_json(report->learning));
     }
     return true;

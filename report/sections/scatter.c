@@ -112,6 +112,7 @@ void draw_scatter(const Chapter *chapter) {
     Dots(*dots)[DOT_KIND_COUNT] = alloc_zeroed(models, sizeof *dots);
     for (size_t i = 0; i < models; i++) {
         gather(&chapter->after->models[i], dots[i]);
+        arena_rest(&chapter->all->models[i].fit->arena);
     }
     Axis y_axis =
         axis_for("Move time (s)", dots[0][DOT_ANY].seconds.items, dots[0][DOT_ANY].seconds.count);

@@ -73,8 +73,8 @@ void write_references(const Report *report);
 void summarise_checks(const Chapter *chapter, Text *out);
 void summarise_split(const Chapter *chapter, Text *out);
 
-/* The measures as results.json holds them. The caller owns the result. */
-cJSON *measures_json(const Measures *measures);
+/* The measures must last until the document is exported. */
+void results_add_measures(Document *document, const Measures *measures);
 
 /* The subject asked for or, failing that, the one whom the first model fits at the median. */
 size_t choose_example(const Chapter *chapter);

@@ -261,5 +261,7 @@ void write_subjects(const Chapter *chapter) {
         for (size_t j = 0; j < cohort->models[i].subject_count; j++) {
             add_trials(chapter, trials, i, j);
         }
+        arena_rest(&cohort->models[i].fit->arena);
+        arena_rest(&chapter->report->measures->arena);
     }
 }

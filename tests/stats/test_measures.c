@@ -291,9 +291,11 @@ TEST(an_exclusion_gives_the_results_both_ways) {
         ASSERT_INT(measures->after_exclusion[0].excluded_count, CASES[i].moves);
         ASSERT_INT(measures->after_exclusion[0].models[0].study.moves.counts.moves, left);
         ASSERT_INT(measures->after_exclusion[0].models[0].study.times->together.timed, left);
-        cJSON *json = measures_json(measures);
+        Document *document = document_new("report", "");
+        results_add_measures(document, measures);
+        cJSON *json = cJSON_GetObjectItem(document_results(document), "measures");
         ASSERT_INT(cJSON_GetArraySize(cJSON_GetObjectItem(json, "after_exclusion")), 1);
-        cJSON_Delete(json);
+        document_free(document);
         measures_free(measures);
     }
     fixture_free(&fixture);

@@ -89,14 +89,11 @@ def classify(trial: Trial, predicted: list[str], i: int) -> str:
 
 
 def longest_common(first: list[str], second: list[str]) -> int:
-    """By the bit-vector method of Crochemore et al., unlike Subtower's table."""
-    places: dict[str, int] = collections.defaultdict(int)
-    for i, move in enumerate(first):
-        places[move] |= 1 << i
-    row = full = (1 << len(first)) - 1
-    for move in second:
-        row = ((row + (row & places[move])) | (row & ~places[move])) & full
-    return len(first) - bin(row).count("1")
+    """By the usual table, a row at a time, unlike Subtower's bit vectors."""
+    row, others = np.zeros(len(second) + 1, int), np.array(second, str)
+    for move in first:
+        row[1:] = np.maximum.accumulate(np.maximum(row[1:], row[:-1] + (others == move)))
+    return int(row[-1])
 
 
 class Traced:
@@ -110,7 +107,8 @@ class Traced:
         predicted = [row["predicted"] for row in rows]
         self.predicted = np.array(predicted)[kept]
         self.columns = {name: np.array([float(rows[i][name] or "nan") for i in kept])
-                        for name in ("matched", "cycles", "predicted_ms")}
+                        for name in ("matched", "cycles", "predicted_ms", "probability",
+                                     "probability_with_errors")}
         self.columns.update(
             time=np.array(trial.times)[kept], first=(np.array(kept) == 0) * 1.0,
             trial=np.full(len(kept), float(trial.number)),

@@ -21,6 +21,7 @@ from curves import check_curve
 from formulas import Bootstrap, Json
 from hanoi import Traced, Trial, read_study
 from measures import measure_cohort
+from splits import split_by_condition, times_by_move
 
 
 def differences(actual: Any, expected: Any, path: str, tolerance: float,
@@ -54,9 +55,17 @@ def numbers_in(tree: Any) -> Iterator[float]:
 def cells_not_traced(results: Json) -> Iterator[str | None]:
     """A table may show only whole numbers, such as sums of counts, and figures from the results."""
     known = set(numbers_in([results["measures"], results["learning"]]))
-    for number in numbers_in(results["tables"]):
+    for number in numbers_in([table for name, table in results["tables"].items()
+                              if not name.startswith(("by-", "times-by-move"))]):
         traced = number in known or number == round(number)
         yield None if traced else f"a table shows {number}, which is not among the results"
+
+
+def check_tables(results: Json, people: list[list[Traced]]) -> Iterator[str | None]:
+    """These hold figures that are nowhere else. Their first rows are the first model's."""
+    tables = split_by_condition(people) | {"times-by-move": times_by_move(people)}
+    for name, rows in tables.items():
+        yield from differences(results["tables"][name]["rows"][:len(rows)], rows, name, 1e-5, False)
 
 
 def trace_models(study: list[Trial], listed: list[Json], moves_path: str, store_path: str,
@@ -96,6 +105,7 @@ def main(study_path: str, moves_path: str, store_path: str, results_path: str) -
             rule_models = sum(not model["baseline"] for model in listed)
             expected = measure_cohort(study, models, rule_models, bootstrap)
             outcomes += list(differences(cohort, expected, key, 1e-6, True))
+            outcomes += list(check_tables(results, models[0])) if key == "cohorts" else []
             labels = [model["label"] for model in listed]
             for i, curve in enumerate(results["learning"]["curves"] if key != "cohorts" else []):
                 expected = check_curve(curve, models[labels.index(curve.get("model", labels[0]))])

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 from formulas import (Array, Bootstrap, Json, correlate, holm, mean_with_interval, pool_difference,
-                      pool_people, pool_trials, quantity, regress, wilson)
+                      pool_people, pool_trials, quantity, regress, test_mean, wilson)
 from hanoi import MISMATCHES, Traced, Trial
 
 
@@ -47,6 +47,11 @@ def measure_times(trials: list[Traced], one_trial: bool = False) -> Json:
             "predicted_rmsd_ms": quantity(np.sqrt(np.mean((c["predicted_ms"] - time) ** 2)))}
 
 
+def total_bits(trials: list[Traced]) -> Json:
+    return {"bits_per_move": -np.log2(whole(trials, "probability")).sum(),
+            "bits_with_errors": -np.log2(whole(trials, "probability_with_errors")).sum()}
+
+
 def measure_moves(trials: list[Traced]) -> Json:
     moves, matched, guessed, person, model, aligned, equal = np.sum([t.totals for t in trials], 0)
     counts = sum((t.counts for t in trials), collections.Counter[str]())
@@ -54,6 +59,8 @@ def measure_moves(trials: list[Traced]) -> Json:
     kappa = (np.array([traced["value"], *traced["ci95"]]) - chance) / (1 - chance)
     return {"moves": moves, "matched": matched, "traced": traced, "chance": quantity(chance),
             "kappa": quantity(kappa[0], kappa[1:]),
+            **{key: quantity(total / moves if np.isfinite(total) else None)
+               for key, total in total_bits(trials).items()},
             "mismatches": {kind: counts[kind] for kind in MISMATCHES},
             "free_run": {"person_moves": person, "model_moves": model, "aligned": aligned,
                          "aligned_equal_length": equal, "correspondence": wilson(aligned, person),
@@ -128,6 +135,11 @@ def measure_group(people: list[list[Traced]], subjects: list[Json], bootstrap: B
                  traced=bootstrap.ratio([(t[1], t[0]) for t in totals]),
                  kappa=bootstrap.ratio([(t[1] - t[2], t[0] - t[2]) for t in totals]),
                  model_excess=bootstrap.ratio([(sum(each), len(each)) for each in solved]))
+    group["optimal_runs"] = sum(each.count(0) for each in solved)
+    for key, total in total_bits(sum(people, [])).items():
+        if np.isfinite(total):
+            group[key] = bootstrap.ratio([(total_bits(trials)[key], t[0])
+                                          for trials, t in zip(people, totals)])
     group["free_run"].update(
         correspondence=bootstrap.ratio([(t[5], t[3]) for t in totals]),
         correspondence_equal_length=bootstrap.ratio([(t[6], t[3]) for t in totals]))
@@ -150,7 +162,11 @@ def compare_pair(first: list[list[Traced]], second: list[list[Traced]],
                      differ.sum()])
     sums, leads = np.sum(rows, 0), np.array(rows)[:, 0]
     wins, losses = int(np.sum(leads > 1e-9)), int(np.sum(leads < -1e-9))
-    return {"subjects": len(rows), "moves": sums[1], "first_matched": sums[2],
+    bits, bits_p = test_mean(
+        [(total_bits(one)["bits_with_errors"] - total_bits(other)["bits_with_errors"]) / row[1]
+         for one, other, row in zip(first, second, rows)], lambda value: value)
+    return {"bits_difference": bits, "bits_p": bits_p,
+            "subjects": len(rows), "moves": sums[1], "first_matched": sums[2],
             "second_matched": sums[3], "disagreements": sums[4], "first_wins": wins,
             "second_wins": losses, "p": quantity(stats.binomtest(wins, wins + losses).pvalue),
             "difference": bootstrap.ratio([(row[0], row[1]) for row in rows]),
@@ -184,7 +200,7 @@ def measure_model(people: list[list[Traced]], baseline: bool, contested: list[Ar
         conditions.append(measure_group([people[i] for i in members],
                                         [subjects[i] for i in members], bootstrap))
     return {"study": measure_group(people, subjects, bootstrap), "conditions": conditions,
-            "subjects": subjects,
+            "subjects": subjects, "in_sample_subjects": 0,
             "contested": {"matched": np.sum(scores, 0)[0], "moves": np.sum(scores, 0)[1],
                           "traced": bootstrap.ratio(scores)}}
 
@@ -202,6 +218,7 @@ def measure_cohort(study: list[Trial], models: list[list[list[Traced]]], rule_mo
     for pair, (one, other) in zip(pairs, itertools.combinations(partials, 2)):
         pair["time_difference"], pair["time_p"] = pool_difference(list(zip(one, other)))
     holm(pairs, "p", "p_holm")
+    holm(pairs, "bits_p", "bits_p_holm")
     holm(pairs, "time_p", "time_p_holm")
     times = whole(sum(models[0], []), "time")
     by_trial = [{"trial": n, **measure_performance([t for t in study if t.number == n], None)}
