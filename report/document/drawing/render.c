@@ -38,6 +38,41 @@ static void trace(cairo_t *cairo, const Pen *pen) {
     }
 }
 
+static void paint_path(cairo_t *cairo, const Ink *ink) {
+    set_colour(cairo, ink->colour, ink->transparency);
+    if (ink->line_width == 0) {
+        graphics->cairo_fill(cairo);
+        return;
+    }
+    int dashes = 0;
+    while (ink->dash && ink->dash[dashes] > 0) {
+        dashes++;
+    }
+    graphics->cairo_set_dash(cairo, ink->dash, dashes, 0);
+    graphics->cairo_set_line_width(cairo, ink->line_width);
+    graphics->cairo_stroke(cairo);
+}
+
+/* The time to rasterise a path grows with the square of its crossings, so a long one is painted in
+ * pieces. That would show if the ink were transparent. No outline is as long as a piece. */
+static void paint_shape(cairo_t *cairo, const Pen *pens, const Shape *shape) {
+    enum { PIECE = 200 };
+    for (size_t i = 0, start = 0, figure = 0; i < shape->pen_count; i++) {
+        bool begins = pens[i].action == PEN_MOVE || pens[i].action == PEN_CIRCLE;
+        figure = begins ? i : figure;
+        bool cuts = !begins && shape->ink.line_width > 0 && i - figure > PIECE;
+        if (i - start > PIECE && shape->ink.transparency == 0 && (begins || cuts)) {
+            paint_path(cairo, &shape->ink);
+            start = i;
+            if (cuts) {
+                graphics->cairo_move_to(cairo, pens[i - 1].point.x, pens[i - 1].point.y);
+            }
+        }
+        trace(cairo, &pens[i]);
+    }
+    paint_path(cairo, &shape->ink);
+}
+
 static void paint_shapes(const Drawing *drawing, cairo_t *cairo) {
     set_colour(cairo, COLOUR_WHITE, 0);
     graphics->cairo_rectangle(cairo, 0, 0, drawing->width + 1, drawing->height + 1);
@@ -45,21 +80,7 @@ static void paint_shapes(const Drawing *drawing, cairo_t *cairo) {
     graphics->cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
     for (size_t i = 0; i < drawing->shapes.count; i++) {
         const Shape *shape = &drawing->shapes.items[i];
-        for (size_t j = 0; j < shape->pen_count; j++) {
-            trace(cairo, &drawing->pens.items[shape->first_pen + j]);
-        }
-        set_colour(cairo, shape->ink.colour, shape->ink.transparency);
-        if (shape->ink.line_width == 0) {
-            graphics->cairo_fill(cairo);
-            continue;
-        }
-        int dashes = 0;
-        while (shape->ink.dash && shape->ink.dash[dashes] > 0) {
-            dashes++;
-        }
-        graphics->cairo_set_dash(cairo, shape->ink.dash, dashes, 0);
-        graphics->cairo_set_line_width(cairo, shape->ink.line_width);
-        graphics->cairo_stroke(cairo);
+        paint_shape(cairo, drawing->pens.items + shape->first_pen, shape);
     }
 }
 
