@@ -288,6 +288,33 @@ bool factor_is_stored(const Factors *factors, const StudyFactor *factor) {
     return factor < factors_at(factors, factors->columns.count - DERIVED_COUNT);
 }
 
+static bool follows_from(const Factors *factors, const StudyFactor *other, const StudyFactor *by) {
+    int *seen = NEW_ARRAY(int, by->level_count);
+    bool follows = true;
+    for (size_t i = 0; follows && i < factors->slot_count; i++) {
+        if (by->codes[i] != NO_LEVEL) {
+            int *first = &seen[by->codes[i]], level = other->codes[i] + 1;
+            follows = level && (!*first || *first == level);
+            *first = level;
+        }
+    }
+    free(seen);
+    return follows;
+}
+
+const char *factors_find_confound(const Factors *factors, const StudyFactor *by,
+                                  const StudyFactor *within) {
+    for (size_t i = 0; i <= factors->columns.count - DERIVED_COUNT + DERIVED_SIZE; i++) {
+        const StudyFactor *other = factors_at(factors, i);
+        if (other != by && other != within && other->level_count > 1 &&
+            !field_is_from_log(other->name) && by->level_count <= MOST_NUMBERS &&
+            follows_from(factors, other, by)) {
+            return other->name;
+        }
+    }
+    return NULL;
+}
+
 const int *factor_codes(const Factors *factors, const StudyFactor *factor,
                         const SubjectFit *subject, const ReplayTrial *trial) {
     char *key = trial_key(subject->replay->subject, trial->number);

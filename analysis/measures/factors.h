@@ -39,6 +39,11 @@ const StudyFactor *factors_find(const Factors *factors, const char *name, Error 
 /* Whether the protocols hold the factor, as opposed to its being worked out from them. */
 bool factor_is_stored(const Factors *factors, const StudyFactor *factor);
 
+/* The name of a stored column or `size`, other than these two, in which trials differ but never
+ * within one of the few levels of `by`; or null. `within` may be null. */
+const char *factors_find_confound(const Factors *factors, const StudyFactor *by,
+                                  const StudyFactor *within);
+
 /* The level of the whole trial, or NO_LEVEL if its moves differ, followed by that of each move.
  * Null if the subject's protocol was not read. */
 const int *factor_codes(const Factors *factors, const StudyFactor *factor,

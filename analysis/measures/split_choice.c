@@ -70,7 +70,8 @@ static bool split_by_factors(const Plan *plan, size_t index, const Factors *fact
         within = size;
     }
     for (size_t i = 0; found && i < chosen.count; i++) {
-        Crossing crossing = {factors, .by = chosen.items[i]};
+        Crossing crossing = {factors, .by = chosen.items[i],
+                             .seed = plan->measures->bootstrap.seed};
         crossing.within =
             within && within->level_count > 1 && within != crossing.by ? within : NULL;
         if (crossing.by->level_count > 1) {

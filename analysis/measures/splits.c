@@ -24,6 +24,7 @@ typedef struct {
     const StudyFactor *by, *within;
     size_t levels, strata, subjects;
     StringMap place_in_roster;
+    uint64_t seed;
     Arena *arena;
 } Splitter;
 
@@ -151,58 +152,35 @@ static LevelMean level_mean(SplitResult result, const double *scores, size_t sub
     return level;
 }
 
-/* Each subject's mean over the other levels. The caller frees it. */
-static double *rest_of(const Splitter *splitter, const double *scores, size_t level) {
-    double *rest = NEW_ARRAY(double, splitter->subjects);
-    for (size_t s = 0; s < splitter->subjects; s++) {
-        Ratio mean = {0};
-        for (size_t l = 0; l < splitter->levels; l++) {
-            double score = scores[l * splitter->subjects + s];
-            if (l != level && !isnan(score)) {
-                mean = (Ratio){mean.numerator + score, mean.denominator + 1};
+/* A later level is set against an earlier one. */
+static void contrast_levels(const Splitter *splitter, SplitTest *test) {
+    size_t levels = splitter->levels, subjects = splitter->subjects, count = 0;
+    test->contrasts = ARENA_ARRAY(splitter->arena, LevelContrast, levels * (levels - 1) / 2);
+    Quantity p[MOST_PAIRED_LEVELS * MOST_PAIRED_LEVELS];
+    for (size_t first = 0; first < levels; first++) {
+        for (size_t second = 0; second < first; second++) {
+            if (test->means[first].subjects > 1 && test->means[second].subjects > 1) {
+                Contrast contrast = groups_contrast(test->scores + first * subjects,
+                                                    test->scores + second * subjects, subjects);
+                rescale(test->result, &contrast.difference.mean, false);
+                p[count] = contrast.difference.p;
+                test->contrasts[count++] = (LevelContrast){first, second, .contrast = contrast};
             }
         }
-        rest[s] = mean.numerator / mean.denominator;
     }
-    return rest;
-}
-
-static void add_contrast(const Splitter *splitter, SplitTest *test, size_t first, size_t second) {
-    size_t subjects = splitter->subjects;
-    if (!test->means[first].subjects || (second != THE_REST && !test->means[second].subjects)) {
-        return;
-    }
-    double *rest = second == THE_REST ? rest_of(splitter, test->scores, first) : NULL;
-    Contrast contrast = groups_contrast(test->scores + first * subjects,
-                                        rest ? rest : test->scores + second * subjects, subjects);
-    rescale(test->result, &contrast.difference.mean, false);
-    test->contrasts[test->contrast_count++] =
-        (LevelContrast){first, second, contrast, contrast.difference.p};
-    free(rest);
-}
-
-/* A later level is set against an earlier one. Returns the least adjusted p. */
-static Quantity contrast_levels(const Splitter *splitter, SplitTest *test) {
-    size_t levels = splitter->levels;
-    bool in_pairs = levels <= MOST_PAIRED_LEVELS;
-    test->contrasts =
-        ARENA_ARRAY(splitter->arena, LevelContrast, in_pairs ? levels * (levels - 1) / 2 : levels);
-    for (size_t l = 0; l < levels; l++) {
-        for (size_t earlier = 0; earlier < (in_pairs ? l : 1); earlier++) {
-            add_contrast(splitter, test, l, in_pairs ? earlier : THE_REST);
-        }
-    }
-    Quantity *p = NEW_ARRAY(Quantity, test->contrast_count), least = test->anova.p;
-    for (size_t i = 0; i < test->contrast_count; i++) {
-        p[i] = test->contrasts[i].p_holm;
-    }
-    holm_adjust(p, test->contrast_count);
-    for (size_t i = 0; i < test->contrast_count; i++) {
+    holm_adjust(p, count);
+    for (size_t i = 0; i < count; i++) {
         test->contrasts[i].p_holm = p[i];
-        least = p[i].defined && (!least.defined || p[i].value < least.value) ? p[i] : least;
     }
-    free(p);
-    return least;
+    test->contrast_count = count;
+}
+
+static Anova test_rows(const Splitter *splitter, const double *rows, size_t count) {
+    Anova anova =
+        count <= MOST_PAIRED_LEVELS ? groups_anova(rows, count, splitter->subjects) : (Anova){0};
+    return anova.p.defined || count < 2
+               ? anova
+               : groups_permute(rows, count, splitter->subjects, splitter->seed);
 }
 
 /* Levels that fewer than two subjects have are left out. With two, the contrast is the test. */
@@ -216,12 +194,16 @@ static void test_levels(const Splitter *splitter, SplitTest *test) {
             memcpy(rows + subjects * held++, test->scores + l * subjects, subjects * sizeof *rows);
         }
     }
-    test->anova = held > 2
-                      ? groups_anova(rows, held, subjects)
-                      : (Anova){.p.why = held < 2 ? "fewer than two levels have several subjects"
-                                                  : "the subjects’ scores do not vary"};
-    Quantity least = contrast_levels(splitter, test);
-    test->p = test->anova.p.defined ? test->anova.p : least;
+    if (splitter->levels <= MOST_PAIRED_LEVELS) {
+        contrast_levels(splitter, test);
+    }
+    if (test->contrast_count == 1 && test->contrasts->p_holm.defined) {
+        test->anova.within = test->contrasts->contrast.paired;
+        test->p = test->contrasts->p_holm;
+    } else {
+        test->anova = test_rows(splitter, rows, held);
+        test->p = test->anova.p;
+    }
     free(rows);
 }
 
@@ -239,7 +221,7 @@ static Anova test_interaction(const Splitter *splitter, const double *scores, bo
         const double *score = scores + i / subjects * stride + i % subjects;
         differences[i] = score[gap] - score[0];
     }
-    Anova anova = groups_anova(differences, rows, subjects);
+    Anova anova = test_rows(splitter, differences, rows);
     free(differences);
     return anova;
 }
@@ -282,7 +264,7 @@ static void adjust_family(SplitTest *tests, size_t count) {
     holm_adjust(p, count);
     for (size_t i = 0; i < count; i++) {
         tests[i].p_holm = p[i];
-        if (tests[i].contrast_count == 1) {
+        if (tests[i].contrast_count == 1 && tests[i].contrasts->p_holm.defined) {
             tests[i].contrasts[0].p_holm = p[i];
         }
     }
@@ -325,7 +307,8 @@ static SplitColumn keep_column(const Splitter *splitter, const StudyFactor *fact
 
 Split split_cohort(const Cohort *cohort, const Crossing *crossing, const Split *like,
                    Arena *arena) {
-    Splitter splitter = {cohort, crossing->factors, crossing->by, crossing->within, .arena = arena};
+    Splitter splitter = {cohort,           crossing->factors,      crossing->by,
+                         crossing->within, .seed = crossing->seed, .arena = arena};
     splitter.levels = splitter.by->level_count;
     splitter.strata = splitter.within ? splitter.within->level_count : 1;
     splitter.subjects = cohort->roster_count;
@@ -340,7 +323,9 @@ Split split_cohort(const Cohort *cohort, const Crossing *crossing, const Split *
     }
     Split split = {keep_column(&splitter, splitter.by), keep_column(&splitter, splitter.within),
                    arena_copy(splitter.arena, tests.items, tests.count * sizeof *tests.items),
-                   tests.count};
+                   tests.count,
+                   arena_string(arena, factors_find_confound(crossing->factors, crossing->by,
+                                                             crossing->within))};
     ARRAY_FREE(tests);
     string_map_free(&splitter.place_in_roster);
     return split;

@@ -27,12 +27,11 @@ extern const char *const RESULT_KEYS[RESULT_COUNT];
  * their differences as ratios. */
 bool result_is_time(SplitResult result);
 
-/* With more levels than this, each is set against the rest instead of against every other. */
+/* With more levels than this there are no contrasts, and the test is by permutation. */
 enum { MOST_PAIRED_LEVELS = 6 };
-#define THE_REST SIZE_MAX
 
 typedef struct {
-    size_t first, second; /* levels; `second` may be THE_REST */
+    size_t first, second; /* levels */
     Contrast contrast;
     Quantity p_holm; /* over the test's contrasts; if it is the only one, the test's own */
 } LevelContrast;
@@ -55,7 +54,7 @@ typedef struct {
     LevelContrast *contrasts;
     size_t contrast_count;
 
-    Quantity p;      /* the anova's or, failing that, the least adjusted p of the contrasts */
+    Quantity p;      /* the only contrast's, or else the anova's */
     Quantity p_holm; /* over the split's tests of the subjects, or of this model */
 } SplitTest;
 
@@ -70,11 +69,13 @@ struct Split {
     SplitColumn by, within; /* `within` has no name, and one level, if there is none */
     SplitTest *tests;       /* the subjects' and then each model's, result by result */
     size_t test_count;
+    const char *confound; /* another stored column whose value follows from `by`; may be null */
 };
 
 typedef struct {
     const Factors *factors;
     const StudyFactor *by, *within; /* `within` may be null */
+    uint64_t seed;
 } Crossing;
 
 /* `like` is null, or the same split before exclusions, whose tests this one matches one for one. */

@@ -1,10 +1,12 @@
 #include "analysis/stats/groups.h"
 
+#include "analysis/stats/bootstrap.h"
 #include "analysis/stats/distribution.h"
 #include "analysis/stats/summary.h"
 #include "base/alloc.h"
 
 #include <gsl/gsl_statistics_double.h>
+#include <string.h>
 
 static const char TOO_FEW[] = "there are too few subjects";
 static const char NO_SPREAD[] = "the subjects’ scores do not vary";
@@ -159,34 +161,129 @@ static Anova test_within(double *rows, size_t levels, size_t count) {
                : anova;
 }
 
-Anova groups_anova(const double *scores, size_t levels, size_t subjects) {
-    size_t *held = NEW_ARRAY(size_t, subjects), present = 0, single = 0, complete = 0;
+/* How many levels each subject has, which the caller frees, and how many have any, one and all. */
+typedef struct {
+    size_t *held;
+    size_t present, single, complete;
+} Pattern;
+
+static Pattern find_pattern(const double *scores, size_t levels, size_t subjects) {
+    Pattern pattern = {.held = NEW_ARRAY(size_t, subjects)};
     for (size_t s = 0; s < subjects; s++) {
         for (size_t l = 0; l < levels; l++) {
-            held[s] += !isnan(scores[l * subjects + s]);
+            pattern.held[s] += !isnan(scores[l * subjects + s]);
         }
-        present += held[s] > 0;
-        single += held[s] == 1;
-        complete += held[s] == levels;
+        pattern.present += pattern.held[s] > 0;
+        pattern.single += pattern.held[s] == 1;
+        pattern.complete += pattern.held[s] == levels;
     }
-    bool within = 2 * complete >= present;
+    return pattern;
+}
+
+Anova groups_anova(const double *scores, size_t levels, size_t subjects) {
+    Pattern pattern = find_pattern(scores, levels, subjects);
+    bool within = 2 * pattern.complete >= pattern.present;
     double *rows = NEW_ARRAY(double, levels *subjects);
     Sample *groups = NEW_ARRAY(Sample, levels);
     for (size_t l = 0, used = 0; l < levels; l++) {
         size_t first = used;
         for (size_t s = 0; s < subjects; s++) {
-            if (held[s] == (within ? levels : 1) && !isnan(scores[l * subjects + s])) {
+            if (pattern.held[s] == (within ? levels : 1) && !isnan(scores[l * subjects + s])) {
                 rows[used++] = scores[l * subjects + s];
             }
         }
         groups[l] = describe(rows + first, used - first);
     }
-    Anova anova = levels < 2 || !present ? (Anova){.p.why = "there are fewer than two levels"}
-                  : within               ? test_within(rows, levels, complete)
-                  : 2 * single > present ? test_between(groups, levels)
-                                         : (Anova){true, .p.why = "most subjects lack some level"};
+    Anova anova = levels < 2 || !pattern.present
+                      ? (Anova){.p.why = "there are fewer than two levels"}
+                  : within ? test_within(rows, levels, pattern.complete)
+                  : 2 * pattern.single > pattern.present
+                      ? test_between(groups, levels)
+                      : (Anova){true, .p.why = "most subjects lack some level"};
     free(groups);
     free(rows);
-    free(held);
+    free(pattern.held);
+    return anova;
+}
+
+/* ---- By permutation ---- */
+
+/* Scores are exchanged within a block, which is a subject or else everybody. */
+typedef struct {
+    double score; /* less its block's mean */
+    size_t level, block_start;
+} Slot;
+
+static void centre_block(Slot *slots, size_t first, size_t end) {
+    double mean = 0;
+    for (size_t i = first; i < end; i++) {
+        mean += slots[i].score / (double)(end - first);
+    }
+    for (size_t i = first; i < end; i++) {
+        slots[i].score -= mean;
+        slots[i].block_start = first;
+    }
+}
+
+/* The sum of squares between levels. `sums` has room for two numbers a level. */
+static double spread_of_levels(const Slot *slots, size_t count, size_t levels, double *sums) {
+    memset(sums, 0, 2 * levels * sizeof *sums);
+    for (size_t i = 0; i < count; i++) {
+        sums[2 * slots[i].level] += slots[i].score;
+        sums[2 * slots[i].level + 1]++;
+    }
+    double spread = 0;
+    for (size_t l = 0; l < levels; l++) {
+        spread += sums[2 * l] * sums[2 * l] / fmax(1, sums[2 * l + 1]);
+    }
+    return spread;
+}
+
+/* Stops early once the p is plainly large (Besag & Clifford, 1991). */
+static double permutation_p(Slot *slots, size_t count, size_t levels, uint64_t seed) {
+    enum { MOST_SHUFFLES = 4999, ENOUGH_REACHED = 100 };
+    double *sums = NEW_ARRAY(double, 2 * levels);
+    double observed = spread_of_levels(slots, count, levels, sums) * (1 - 1e-9);
+    Random random = random_from_seed(seed);
+    int shuffles = 0, reached = 0;
+    for (; shuffles < MOST_SHUFFLES && reached < ENOUGH_REACHED; shuffles++) {
+        for (size_t i = 0; i < count; i++) {
+            size_t start = slots[i].block_start;
+            Slot *other = &slots[start + bootstrap_pick(&random, i + 1 - start)];
+            double score = other->score;
+            other->score = slots[i].score;
+            slots[i].score = score;
+        }
+        reached += spread_of_levels(slots, count, levels, sums) >= observed;
+    }
+    free(sums);
+    return (reached + 1.0) / (shuffles + 1.0);
+}
+
+Anova groups_permute(const double *scores, size_t levels, size_t subjects, uint64_t seed) {
+    Pattern pattern = find_pattern(scores, levels, subjects);
+    Anova anova = {.within = 2 * pattern.single <= pattern.present};
+    Slot *slots = NEW_ARRAY(Slot, levels * subjects);
+    size_t count = 0;
+    for (size_t s = 0; s < subjects; s++) {
+        size_t first = count;
+        for (size_t l = 0; (pattern.held[s] > 1) == anova.within && l < levels; l++) {
+            if (!isnan(scores[l * subjects + s])) {
+                slots[count++] = (Slot){scores[l * subjects + s], .level = l};
+            }
+        }
+        anova.subjects += count > first;
+        centre_block(slots, anova.within ? first : count, count);
+    }
+    centre_block(slots, anova.within ? count : 0, count);
+    bool varies = false;
+    for (size_t i = 0; i < count; i++) {
+        varies = varies || fabs(slots[i].score) > ROUNDING;
+    }
+    anova.p = anova.subjects < 2 ? quantity_undefined(TOO_FEW)
+              : varies           ? quantity_of(permutation_p(slots, count, levels, seed))
+                                 : quantity_undefined(NO_SPREAD);
+    free(slots);
+    free(pattern.held);
     return anova;
 }

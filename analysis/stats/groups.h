@@ -7,6 +7,8 @@
 
 #include "analysis/stats/quantity.h"
 
+#include <stdint.h>
+
 /* Student's t test of a mean against zero. */
 typedef struct {
     Quantity mean; /* with its interval */
@@ -33,7 +35,7 @@ Contrast groups_contrast(const double *first, const double *second, size_t subje
 typedef struct {
     bool within;
     size_t subjects;    /* used */
-    double f, df1, df2; /* where there is a p */
+    double f, df1, df2; /* where there is a p; 0 for a permutation test */
     Quantity p;
 } Anova;
 
@@ -41,5 +43,10 @@ typedef struct {
  * is Welch's test on those. If most have all, it is the repeated-measures test on those, with
  * Greenhouse and Geisser's correction. */
 Anova groups_anova(const double *scores, size_t levels, size_t subjects);
+
+/* For what that cannot test, or not at its rate: many levels, a level without variance, subjects
+ * with some levels each. Scores are shuffled among a subject's own levels or, if most subjects have
+ * one, among those subjects. It has no F. */
+Anova groups_permute(const double *scores, size_t levels, size_t subjects, uint64_t seed);
 
 #endif

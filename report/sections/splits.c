@@ -40,9 +40,6 @@ static const char *section_name(const Section *section, const char *ending) {
 }
 
 static const char *say_level(const Chapter *chapter, const SplitColumn *column, size_t index) {
-    if (index == THE_REST) {
-        return "the rest";
-    }
     const FactorLevel *level = &column->levels[index];
     const char *range = level->up_to ? SAY(chapter, "%s–%s", level->value, level->up_to)
                                      : say_condition(level->value);
@@ -68,13 +65,14 @@ static const char *say_df(const Chapter *chapter, double df) {
 }
 
 static const LevelContrast *only_contrast(const SplitTest *test) {
-    return test->contrast_count == 1 ? test->contrasts : NULL;
+    return test->contrast_count == 1 && test->contrasts->contrast.d.defined ? test->contrasts
+                                                                            : NULL;
 }
 
 /* "F(2, 22.4) = 9.10", or what stands for it. */
 static const char *say_statistic(const Chapter *chapter, const SplitTest *test) {
     const Anova *anova = &test->anova;
-    if (anova->p.defined) {
+    if (anova->df1 > 0) {
         return SAY(chapter, ITALIC("F") "(%s, %s) = %s", say_df(chapter, anova->df1),
                    say_df(chapter, anova->df2),
                    apa_number(chapter->arena, anova->f, NUMBER_PLAIN, 2));
@@ -84,7 +82,7 @@ static const char *say_statistic(const Chapter *chapter, const SplitTest *test) 
         return SAY(chapter, ITALIC_T "(%s) = %s", say_df(chapter, difference->df),
                    apa_number(chapter->arena, difference->t, NUMBER_PLAIN, 2));
     }
-    return test->p.defined ? "by contrasts" : "not testable";
+    return test->p.defined ? "by permutation" : "not testable";
 }
 
 static bool is_shown(const Chapter *chapter, const SplitTest *test) {
@@ -92,6 +90,15 @@ static bool is_shown(const Chapter *chapter, const SplitTest *test) {
 }
 
 /* ---- Sentences ---- */
+
+/* A bare number needs its column's name. */
+static const char *say_named_level(const Chapter *chapter, const SplitColumn *column,
+                                   size_t index) {
+    const char *level = say_level(chapter, column, index);
+    bool is_number = !level[strspn(level, "0123456789.-–")];
+    return is_number ? SAY(chapter, PRI_NAME " " PRI_NAME, column->name, level)
+                     : SAY(chapter, PRI_NAME, level);
+}
 
 static void add_means(const Chapter *chapter, const Split *split, const SplitTest *test,
                       bool named_levels, Text *out) {
@@ -104,7 +111,7 @@ static void add_means(const Chapter *chapter, const Split *split, const SplitTes
             prose_add_separator(out, said++, count);
             text_add(out, say_mean(chapter, test->result, test->means[l].mean));
             text_add(out, named_levels || count < split->by.level_count
-                              ? SAY(chapter, " for " PRI_NAME, say_level(chapter, &split->by, l))
+                              ? SAY(chapter, " for %s", say_named_level(chapter, &split->by, l))
                               : "");
         }
     }
@@ -118,7 +125,7 @@ static const char *say_where(const Chapter *chapter, const Split *split, const S
 }
 
 static const char *say_effect(const Chapter *chapter, const Contrast *contrast) {
-    return SAY(chapter, ITALIC("%s") " = %s%s", contrast->paired ? "dz" : "d",
+    return SAY(chapter, "%s" ITALIC("d") " = %s%s", contrast->paired ? "paired " : "",
                apa_number(chapter->arena, contrast->d.value, NUMBER_PLAIN, 2),
                say_interval(chapter, contrast->d, NUMBER_PLAIN, 2));
 }
@@ -138,10 +145,10 @@ static void narrate_contrasts(const Chapter *chapter, const Split *split, const 
     for (const LevelContrast *pair = test->contrasts; pair < test->contrasts + test->contrast_count;
          pair++) {
         if (is_reliable(pair->p_holm)) {
-            text_addf(out, "%s %s for " PRI_NAME " than for " PRI_NAME " (%s, %s)",
-                      said++ ? ", and" : " It was", pair->contrast.d.value > 0 ? "higher" : "lower",
-                      say_level(chapter, &split->by, pair->first),
-                      say_level(chapter, &split->by, pair->second),
+            text_addf(out, "%s %s for %s than for %s (%s, %s)", said++ ? ", and" : " It was",
+                      pair->contrast.d.value > 0 ? "higher" : "lower",
+                      say_named_level(chapter, &split->by, pair->first),
+                      say_named_level(chapter, &split->by, pair->second),
                       say_effect(chapter, &pair->contrast),
                       apa_p(chapter->arena, pair->p_holm.value));
         }
@@ -156,8 +163,11 @@ static void narrate_test(const Chapter *chapter, const Split *split, const Split
         text_addf(out, " For %s, the effect of " PRI_NAME " depended on " PRI_NAME, phrase,
                   split->by.name, split->within.name);
     } else {
-        text_addf(out, " There was a reliable difference in %s%s", phrase,
-                  say_where(chapter, split, test));
+        text_addf(out, " %s differed in %s%s",
+                  !leads               ? "They also"
+                  : test->anova.within ? "Within subjects, the levels"
+                                       : "Between subjects, the levels",
+                  phrase, say_where(chapter, split, test));
     }
     if (!test->is_interaction && split->by.level_count <= MOST_PAIRED_LEVELS) {
         text_add(out, ": ");
@@ -167,7 +177,7 @@ static void narrate_test(const Chapter *chapter, const Split *split, const Split
               apa_p(chapter->arena, test->p_holm.value));
     text_addf(out, "%s%s.", only_contrast(test) ? ", " : "",
               only_contrast(test) ? say_effect(chapter, &test->contrasts->contrast) : "");
-    if (leads && test->contrast_count > 1) {
+    if (leads && !test->model && test->contrast_count > 1) {
         narrate_contrasts(chapter, split, test, out);
     }
 }
@@ -180,7 +190,7 @@ static void narrate_family(const Chapter *chapter, const Split *split, bool of_m
         if (is_shown(chapter, test) && (test->model != NULL) == of_model) {
             tests += test->p.defined;
             if (is_reliable(test->p_holm) && reliable++ < (of_model ? 1 : MOST_NARRATED)) {
-                narrate_test(chapter, split, test, !of_model && reliable == 1, &findings);
+                narrate_test(chapter, split, test, reliable == 1, &findings);
             }
         }
     }
@@ -209,6 +219,13 @@ static void narrate(const Section *section) {
         narrate_family(chapter, after ? section->after : section->all, false, &texts[after]);
         narrate_family(chapter, after ? section->after : section->all, true, &texts[after]);
     }
+    if (section->all->confound) {
+        document_paragraph(chapter->document,
+                           ITALIC("Caution.") " Each level of " PRI_NAME
+                                              " occurs with only one value of " PRI_NAME
+                                              ", so a difference may be due to either.",
+                           section->all->by.name, section->all->confound);
+    }
     write_both_ways(chapter, &texts[0], &texts[1]);
 }
 
@@ -226,7 +243,10 @@ void summarise_split(const Chapter *chapter, Text *out) {
                 text_add(out, ": ");
                 add_means(chapter, split, test, true, out);
             }
-            text_addf(out, " (%s).", apa_p(chapter->arena, test->p_holm.value));
+            text_addf(out, " (%s)%s.", apa_p(chapter->arena, test->p_holm.value),
+                      split->confound ? SAY(chapter, ", though it is confounded with " PRI_NAME,
+                                            split->confound)
+                                      : "");
             return;
         }
     }
@@ -297,14 +317,22 @@ static const char *say_sizes(const Section *section) {
 
 static const char *tests_note(const Section *section) {
     const Chapter *chapter = section->chapter;
-    return SAY(chapter,
-               "Means of %s’ own scores, with 95%% intervals; times are geometric means, without a "
-               "session’s first move. Holm’s " ITALIC_P
-               " is adjusted over the tests of the subjects, and over those of a model, "
-               "interactions included. "
-               "Differences and effect sizes are in %s, and each subject’s scores in %s.",
-               say_sizes(section), see(chapter, section_name(section, "-contrasts")),
-               see(chapter, section_name(section, "-scores")));
+    size_t levels = section->all->by.level_count;
+    return SAY(
+        chapter,
+        "Each level has %s, each with one score. Means have 95%% intervals; those of times are "
+        "geometric, without a session’s first move. A test within subjects leaves out those who "
+        "lack a level. %sHolm’s " ITALIC_P " is adjusted over the tests of the subjects, and over "
+                                           "those of a model%s. See also %s%s and %s.",
+        say_sizes(section),
+        levels == 2 ? ITALIC("d") " is for the second level minus the first. " : "",
+        section->all->within.name ? ", with the interactions, which are printed only if reliable"
+                                  : "",
+        levels <= MOST_PAIRED_LEVELS
+            ? SAY(chapter, "%s, ", see(chapter, section_name(section, "-contrasts")))
+            : "",
+        see(chapter, section_name(section, "-means")),
+        see(chapter, section_name(section, "-scores")));
 }
 
 static void put_statistic(const Chapter *chapter, Table *table, const SplitTest *test) {
@@ -312,9 +340,9 @@ static void put_statistic(const Chapter *chapter, Table *table, const SplitTest 
     const MeanTest *t =
         test->p.defined && only_contrast(test) ? &test->contrasts->contrast.difference : NULL;
     table_text(table, "%s", say_statistic(chapter, test));
-    table_number(table, anova->p.defined ? anova->f : t ? t->t : NAN);
-    table_number(table, anova->p.defined ? anova->df1 : NAN);
-    table_number(table, anova->p.defined ? anova->df2 : t ? t->df : NAN);
+    table_number(table, anova->df1 > 0 ? anova->f : t ? t->t : NAN);
+    table_number(table, anova->df1 > 0 ? anova->df1 : NAN);
+    table_number(table, anova->df1 > 0 ? anova->df2 : t ? t->df : NAN);
 }
 
 /* The printed table has the first model, and the file has all. */
@@ -577,7 +605,9 @@ static void write_split(const Section *section) {
     if (!to_supplement) {
         document_begin_supplement(chapter->document);
     }
-    tabulate_contrasts(section);
+    if (section->all->by.level_count <= MOST_PAIRED_LEVELS) {
+        tabulate_contrasts(section);
+    }
     tabulate_tests(section, false);
     tabulate_means(section);
     tabulate_scores(section);

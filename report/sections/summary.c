@@ -149,12 +149,12 @@ static void summarise_rivals(const Chapter *chapter, Text *out) {
         const Comparison *pair =
             bounds[kind] < bounds[kind + 1] ? find_comparison(cohort, 0, rival) : NULL;
         if (pair && pair->bits_p_holm.defined) {
-            text_addf(out, "%s %s the %s, %s (%s to its %s, %s)",
+            text_addf(out, "%s %s the %s, %s (%s against %s, %s)",
                       said++ ? ", and" : " In bits a move it did",
                       say_verdict(WORDS, pair->bits_p_holm, -pair->bits.mean.value),
                       kind ? "best baseline" : "best other rule model", say_name(chapter, rival),
-                      say_bits(chapter, cohort->models[rival].study.moves.bits_with_errors),
                       say_bits(chapter, cohort->models[0].study.moves.bits_with_errors),
+                      say_bits(chapter, cohort->models[rival].study.moves.bits_with_errors),
                       apa_p(chapter->arena, pair->bits_p_holm.value));
         }
     }

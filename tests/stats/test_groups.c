@@ -57,6 +57,15 @@ TEST(scores_that_do_not_vary_have_no_test) {
     ASSERT_CONTAINS(groups_anova((const double *)SCORES, 2, 3).p.why, "do not vary");
 }
 
+/* Of the 20 ways to deal six scores into two threes, 2 are as uneven; of the 8 ways to swap within
+ * three pairs, 2. */
+TEST(a_permutation_test_gives_the_exact_share) {
+    static const double BETWEEN[2][6] = {{1, 1, 1, N, N, N}, {N, N, N, 0, 0, .5}};
+    ASSERT_NEAR(groups_permute((const double *)BETWEEN, 2, 6, 1).p.value, .1, .02);
+    static const double WITHIN[2][4] = {{1, 5, 9, 100}, {2, 7, 10, N}};
+    ASSERT_NEAR(groups_permute((const double *)WITHIN, 2, 4, 1).p.value, .25, .05);
+}
+
 /* ---- Error rates, on studies in which the column has no effect ---- */
 
 enum { STUDIES = 2000, PEOPLE = 40, LEVELS = 3 };
@@ -107,6 +116,24 @@ TEST(tests_hold_their_rate_on_skewed_scores_with_drop_outs) {
         ASSERT_NEAR(anovas / STUDIES, .05, .025);
         ASSERT_NEAR(2 * contrasts / STUDIES, .05, .025);
     }
+}
+
+/* Each of 20 people, who differ in skill, solves or fails a third of 15 problems, once or twice. */
+TEST(many_levels_hold_their_rate_by_permutation) {
+    enum { PROBLEMS = 15, SOLVERS = 20, FEWER_STUDIES = STUDIES / 4 };
+    Random random = random_from_seed(DEFAULT_SEED);
+    double rejected = 0, scores[PROBLEMS * SOLVERS];
+    for (int study = 0; study < FEWER_STUDIES; study++) {
+        for (int s = 0; s < SOLVERS; s++) {
+            double weakness = exponential(&random);
+            for (int l = 0; l < PROBLEMS; l++) {
+                scores[l * SOLVERS + s] =
+                    random_below(&random, 3) ? NAN : score(&random, weakness, 1 + l % 2, true);
+            }
+        }
+        rejected += rejects(groups_permute(scores, PROBLEMS, SOLVERS, (uint64_t)study).p);
+    }
+    ASSERT_NEAR(rejected / FEWER_STUDIES, .05, .03);
 }
 
 /* Eight people each do eight trials of three to five moves, with skewed cycles and times. */
