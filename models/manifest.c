@@ -17,9 +17,10 @@ enum {
 };
 
 static const char *const KEYS[] = {
-    "manifest", "name",      "title",         "description", "citation",  "individual", "extends",
-    "rules",    "plays",     "parameters",    "learning",    "cycle_cap", "timing",     "task",
-    "trials",   "abilities", "special_cases", "error_rate",  "training",  NULL};
+    "manifest", "name",         "title",     "description", "citation",      "individual",
+    "extends",  "rules",        "plays",     "parameters",  "learning",      "cycle_cap",
+    "timing",   "task",         "trials",    "abilities",   "special_cases", "error_rate",
+    "training", "display_name", "judged_by", NULL};
 static const char *const PARAMETER_KEYS[] = {"type",    "default",     "min",  "max",
                                              "choices", "description", "free", "scale",
                                              "spread",  "sets",        NULL};
@@ -481,6 +482,18 @@ static void read_schedule(Reader *reader) {
     task_close(reader->task);
 }
 
+/* A report finds the measures by their names, so they are kept as words. */
+static void read_judged_by(Reader *reader) {
+    static const char *const MEASURES[] = {"bits", "moves", "times", "cycles", NULL};
+    ModelInfo *info = &reader->manifest->info;
+    const cJSON *item = read_list(reader, reader->json.root, "judged_by");
+    for (info->judged_by = item || !info->judged_by ? "" : info->judged_by; item;
+         item = item->next) {
+        info->judged_by = arena_format(reader->sources->arena, "%s %s", info->judged_by,
+                                       MEASURES[json_file_word(&reader->json, item, MEASURES, 0)]);
+    }
+}
+
 /* ---- The whole ---- */
 
 static void read_keys(Reader *reader) {
@@ -491,6 +504,7 @@ static void read_keys(Reader *reader) {
     info->name = read_name(reader, root);
     info->title = read_text(reader, root, "title", "");
     info->title = *info->title ? info->title : info->name;
+    info->display_name = read_text(reader, root, "display_name", "");
     info->description = read_text(reader, root, "description", "");
     info->citation = read_text(reader, root, "citation", info->citation);
     info->individual =
@@ -508,6 +522,7 @@ static void read_keys(Reader *reader) {
     read_responses(reader);
     read_durations(reader);
     read_training(reader);
+    read_judged_by(reader);
     read_schedule(reader);
     if (manifest->rule_files.count == 0) {
         json_file_fail(json, root, "\"rules\" must list at least one rule file");

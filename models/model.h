@@ -70,12 +70,14 @@ bool model_trial_problem(const ModelTrial *trial, const Task *task, State *start
 
 typedef struct {
     const char *name;
-    const char *title;       /* one line */
-    const char *description; /* may be empty */
-    const char *citation;    /* may be empty */
-    bool individual;         /* it models one particular person, and its schedule is theirs */
-    int cycle_cap;           /* decisions allowed for one move */
-    const char *task;        /* the spec of the task of `trials` */
+    const char *display_name; /* in reports; may be empty */
+    const char *judged_by;    /* words for the measures that a report leads with; may be empty */
+    const char *title;        /* one line */
+    const char *description;  /* may be empty */
+    const char *citation;     /* may be empty */
+    bool individual;          /* it models one particular person, and its schedule is theirs */
+    int cycle_cap;            /* decisions allowed for one move */
+    const char *task;         /* the spec of the task of `trials` */
     const ModelTrial *trials;
     int trial_count;
     const ModelSource *sources; /* manifests, then rule files: hash them all, in order */

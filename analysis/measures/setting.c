@@ -1,14 +1,62 @@
 #include "analysis/measures/setting.h"
 
+#include "analysis/estimate/training.h"
+#include "analysis/fit/store.h"
 #include "protocols/design/design.h"
 
-bool fits_read_manifests(Store *store, Fits *fits, Error *error) {
-    (void)store, (void)error;
-    for (Fit *fit = fits->items; fit < fits->items + fits->count; fit++) {
-        fit->display_name = fit->label;
-        fit->judged_by = "";
+#include <string.h>
+
+/* Null if it cannot be had, as when its rules call a host program's functions. A fit of format 1
+ * has no files, and the bundled model of its name speaks for it. */
+static Model *open_model(Store *store, const Fit *fit) {
+    Predictor predictor;
+    Error unused;
+    if (fit->baseline) {
+        return NULL;
     }
-    return true;
+    if (fit_open_predictor(store, fit, &predictor, &unused)) {
+        return (Model *)predictor.model;
+    }
+    return model_is_bundled(fit->name) ? model_open(fit->name, &unused) : NULL;
+}
+
+static bool mark_training(Store *store, const ModelInfo *model, Fit *fit, Error *error) {
+    bool read = true;
+    for (size_t s = 0; read && model->training_subject_count && s < fit->subject_count; s++) {
+        SubjectFit *subject = &fit->subjects[s];
+        Protocol protocol = {0};
+        read =
+            subject->stale || store_load_subject(store, subject->replay->subject, &protocol, error);
+        subject->in_sample = read && !subject->stale && model_trained_on(model, &protocol);
+        protocol_free(&protocol);
+    }
+    return read;
+}
+
+/* The label's settings follow the name. Two fits never go by the same. */
+static void give_name(const Fits *fits, Fit *fit, const char *name) {
+    name = arena_format(&fit->arena, "%s%s", name, fit->label + strlen(fit->name));
+    for (size_t f = 0; f < fits->count; f++) {
+        if (strcmp(fits->items[f].display_name, name) == 0) {
+            return;
+        }
+    }
+    fit->display_name = name;
+}
+
+bool fits_read_manifests(Store *store, Fits *fits, Error *error) {
+    bool read = true;
+    for (Fit *fit = fits->items; read && fit < fits->items + fits->count; fit++) {
+        Model *model = open_model(store, fit);
+        const ModelInfo *info = model ? model_info(model) : NULL;
+        fit->judged_by = arena_string(&fit->arena, info ? info->judged_by : "");
+        if (info && *info->display_name && strncmp(fit->label, fit->name, strlen(fit->name)) == 0) {
+            give_name(fits, fit, info->display_name);
+        }
+        read = !info || mark_training(store, info, fit, error);
+        model_close(model);
+    }
+    return read;
 }
 
 static void add_terms(const SubjectMeasures *subject, const Protocol *protocol, StudyTerms *terms,

@@ -5,6 +5,7 @@
 Document *document_new(const char *stem, const char *title) {
     Document *document = NEW(Document);
     Arena *arena = &document->arena;
+    arena->spills = true;
     document->parts[PART_MAIN] =
         (Part){safe_file_name(arena, stem), .title = arena_string(arena, title)};
     document->parts[PART_SUPPLEMENT] =
@@ -180,16 +181,18 @@ static void add_captioned(Document *document, Caption caption, Block block) {
     add_block(document, block);
 }
 
-Table *document_table(Document *document, Caption caption, const Column *columns) {
-    Table *table = table_new(columns);
-    add_captioned(document, caption, (Block){.kind = BLOCK_TABLE, .table = table});
+Table *document_take_table(Document *document, Caption caption, Table *table, bool printed) {
+    add_captioned(document, caption,
+                  (Block){.kind = printed ? BLOCK_TABLE : BLOCK_DATA_TABLE, .table = table});
     return table;
 }
 
+Table *document_table(Document *document, Caption caption, const Column *columns) {
+    return document_take_table(document, caption, table_new(columns), true);
+}
+
 Table *document_data_table(Document *document, Caption caption, const Column *columns) {
-    Table *table = table_new(columns);
-    add_captioned(document, caption, (Block){.kind = BLOCK_DATA_TABLE, .table = table});
-    return table;
+    return document_take_table(document, caption, table_new(columns), false);
 }
 
 Figure *document_figure(Document *document, Caption caption, FigureWidth width, int columns) {

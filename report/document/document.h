@@ -49,6 +49,9 @@ void document_command(Document *document, const char *line);
 Table *document_table(Document *document, Caption caption, const Column *columns);
 Figure *document_figure(Document *document, Caption caption, FigureWidth width, int columns);
 
+/* Takes a table that was made elsewhere. One that is not `printed` is a data table. */
+Table *document_take_table(Document *document, Caption caption, Table *table, bool printed);
+
 /* A table too long to print, which is written only under tables/. */
 Table *document_data_table(Document *document, Caption caption, const Column *columns);
 

@@ -1,6 +1,7 @@
 /* Loads the fits, has the statistics computed, and puts the sections in order. */
 #include "report/sections/report.h"
 
+#include "analysis/estimate/stored.h"
 #include "analysis/fit/store.h"
 #include "base/random.h"
 #include "protocols/store/sql.h"
@@ -114,16 +115,44 @@ static bool check_fits(const Report *report, Error *error) {
                      request->example);
 }
 
+static bool load_estimates(Report *report, Text *notices, Error *error) {
+    report->estimates = estimates_load(report->store, error);
+    for (cJSON *next = report->estimates ? report->estimates->child : NULL, *estimate;
+         (estimate = next);) {
+        next = estimate->next;
+        if (cJSON_IsTrue(cJSON_GetObjectItem(estimate, "stale"))) {
+            text_add(
+                notices,
+                "An estimate is left out, because protocols have changed since it was made.\n");
+            cJSON_Delete(cJSON_DetachItemViaPointer(report->estimates, estimate));
+        }
+    }
+    return report->estimates != NULL;
+}
+
 static bool load(Report *report, Error *error) {
     const ReportRequest *request = report->request;
     report->store =
         store_open(request->database ? request->database : request->sweep, STORE_READ, error);
-    return report->store && fits_load_lean(report->store, &report->stored, error) &&
+    return report->store && fits_load(report->store, &report->stored, error) &&
            store_list_datasets(report->store, &report->datasets, error) &&
            sql_get_int(report->store, "SELECT count(*) FROM subject", SQL_NO_ARGS,
                        &report->stored_subjects, error) &&
            fits_read_manifests(report->store, &report->stored, error) &&
            choose_fits(report, error) && name_fits(report, error) && check_fits(report, error);
+}
+
+/* Gives back the memory of what the last step read; see fits_load_lean. */
+static void rest(const Report *report) {
+    for (size_t i = 0; i < report->stored.count; i++) {
+        arena_rest(&report->stored.items[i].arena);
+    }
+    if (report->measures) {
+        arena_rest(&report->measures->arena);
+    }
+    if (report->arena) {
+        arena_rest(report->arena);
+    }
 }
 
 static bool compute(Report *report, Error *error) {
@@ -137,6 +166,7 @@ static bool compute(Report *report, Error *error) {
         !measures_split(report->measures, report->store, &request->split, error)) {
         return false;
     }
+    rest(report);
     LearningOptions learning = {.curve.bootstrap = {report->seed, request->resamples
                                                                       ? *request->resamples
                                                                       : CURVE_RESAMPLES},
@@ -145,6 +175,7 @@ static bool compute(Report *report, Error *error) {
                                 .progress = request->progress};
     report->learning = learning_from_fits(&report->fits, report->measures->exclusions,
                                           report->measures->exclusion_count, &learning, error);
+    rest(report);
     return report->learning != NULL;
 }
 
@@ -222,9 +253,16 @@ static bool open_chapter(const Report *report, size_t index, Chapter *chapter, E
            run_checks(report, chapter, error);
 }
 
+static void warn_in_both_parts(const Report *report, const char *warning) {
+    document_warning(report->document, "%s", warning);
+    document_begin_supplement(report->document);
+    document_warning(report->document, "%s", warning);
+    document_end_supplement(report->document);
+}
+
 /* Says it both at the top of the report and on the terminal. */
 static void warn(const Report *report, Text *notices, const char *warning) {
-    document_warning(report->document, "%s", warning);
+    warn_in_both_parts(report, warning);
     prose_add_plain(notices, warning);
     text_add_char(notices, '\n');
 }
@@ -235,10 +273,12 @@ static void write_warnings(const Report *report, Text *notices) {
         simulated += report->measures->cohorts[i].simulated;
     }
     if (simulated > 0) {
-        document_warning(report->document,
+        warn_in_both_parts(
+            report,
+            arena_format(report->arena,
                          BOLD(SIMULATED_STAMP ".") " %s protocols in this report were made by a "
                                                    "program. They say nothing about people.",
-                         simulated == report->measures->cohort_count ? "All the" : "Some of the");
+                         simulated == report->measures->cohort_count ? "All the" : "Some of the"));
     }
     for (const Fit *fit = report->fits.items; fit < report->fits.items + report->fits.count;
          fit++) {
@@ -376,8 +416,7 @@ static bool write_fits(Report *report, Text *notices, Error *error) {
         cohort_checks_free(&chapters[i].checks);
     }
     free(chapters);
-    return ok &&
-           viewer_write(report->document, report->store, &report->fits, report->measures, error);
+    return ok;
 }
 
 static bool write_sweep(const Report *report, Error *error) {
@@ -397,7 +436,7 @@ static bool write_sweep(const Report *report, Error *error) {
     if (ok && !found && request->sweep) {
         ok = error_at(error, ERROR_INPUT, request->sweep, 0, 0,
                       "it holds no sweep; make one with 'subtower sweep'");
-    } else if (ok && !found && report->fits.count == 0) {
+    } else if (ok && !found && report->fits.count == 0 && !report->estimates->child) {
         ok = error_at(
             error, ERROR_INPUT, request->database, 0, 0,
             "it holds no fit to report; make one with 'subtower fit --db DB --model ruiz-newell'");
@@ -409,7 +448,7 @@ static bool write_sweep(const Report *report, Error *error) {
 static const char *default_title(const Report *report, Arena *arena) {
     const Measures *measures = report->measures;
     if (!measures) {
-        return "Parameter sweep";
+        return report->estimates->child ? "Estimated parameters" : "Parameter sweep";
     }
     for (size_t i = 1; i < measures->cohort_count; i++) {
         if (strcmp(measures->cohorts[i].task, measures->cohorts[0].task) != 0) {
@@ -427,9 +466,17 @@ static bool compose(Report *report, Text *notices, Error *error) {
                                                       : default_title(report, &scratch));
     report->arena = document_arena(report->document);
     arena_free(&scratch);
-    if ((report->measures && !write_fits(report, notices, error)) || !write_sweep(report, error)) {
+    if (report->measures && !write_fits(report, notices, error)) {
         return false;
     }
+    write_estimation(report);
+    rest(report);
+    if ((report->measures &&
+         !viewer_write(report->document, report->store, &report->fits, report->measures, error)) ||
+        !write_sweep(report, error)) {
+        return false;
+    }
+    rest(report);
     document_begin_supplement(report->document);
     write_provenance(report);
     document_end_supplement(report->document);
@@ -444,10 +491,12 @@ static bool compose(Report *report, Text *notices, Error *error) {
 
 bool report_export(const ReportRequest *request, Text *notices, Error *error) {
     Report report = {request, .seed = request->seed ? *request->seed : DEFAULT_SEED};
-    bool ok = load(&report, error) && (report.fits.count == 0 || compute(&report, error)) &&
+    bool ok = load(&report, error) && load_estimates(&report, notices, error) &&
+              (report.fits.count == 0 || compute(&report, error)) &&
               compose(&report, notices, error) &&
               document_export(report.document, request->directory, notices, error);
     document_free(report.document);
+    cJSON_Delete(report.estimates);
     learning_free(report.learning);
     measures_free(report.measures);
     free(report.fits.items);

@@ -34,6 +34,7 @@ typedef struct {
     Fits fits; /* those reported: shallow copies, in the order asked for */
     Measures *measures;
     Learning *learning;
+    cJSON *estimates; /* those stored that are not stale, the newest first */
 } Report;
 
 /* The results for one cohort. `after` is without the excluded moves; if there are none it is
@@ -66,6 +67,7 @@ void write_example(const Chapter *chapter);
 void write_subjects(const Chapter *chapter);
 void write_estimates(const Chapter *chapter);
 bool write_think_aloud(const Chapter *chapter, Text *notices, Error *error);
+void write_estimation(const Report *report);
 void write_provenance(const Report *report);
 void write_references(const Report *report);
 

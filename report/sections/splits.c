@@ -323,7 +323,7 @@ static const char *tests_note(const Section *section) {
         "Each level has %s, each with one score. Means have 95%% intervals; those of times are "
         "geometric, without a session’s first move. A test within subjects leaves out those who "
         "lack a level. %sHolm’s " ITALIC_P " is adjusted over the tests of the subjects, and over "
-                                           "those of a model%s. See also %s%s and %s.",
+        "those of a model%s. See also %s%s and %s.",
         say_sizes(section),
         levels == 2 ? ITALIC("d") " is for the second level minus the first. " : "",
         section->all->within.name ? ", with the interactions, which are printed only if reliable"

@@ -2,6 +2,7 @@
 #include "tests/support/test.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Three disks solved optimally, and then with a slip on the first move. */
 static const char *const trials[] = {"1AC 2AB 1CB 3AC 1BA 2BC 1AC",
@@ -36,7 +37,8 @@ static void fit_study(int subjects, bool timed, const char *import_options, cons
 }
 
 static const char *report(const char *options) {
-    Outcome outcome = test_shell("subtower report --db s.db --out out --resamples 100 %s", options);
+    Outcome outcome = test_shell("subtower report --db s.db --out out %s %s",
+                                 strstr(options, "--resamples") ? "" : "--resamples 100", options);
     ASSERT_CONTAINS(outcome.err, "Wrote out/report.html");
     REQUIRE(outcome.status == 0);
     const char *markdown = test_read_file("out/report.md");
@@ -87,6 +89,93 @@ TEST(missing_times_are_said_to_be_missing) {
     ASSERT_INT(test_shell("test -e out/figures/time-against-cycles.pdf").status, 1);
 }
 
+TEST(no_resamples_leave_the_intervals_that_need_none) {
+    fit_study(3, true, "", "ruiz-newell");
+    const char *markdown = report("--resamples 0");
+    ASSERT_CONTAINS(markdown, "those that need resampling were not made");
+    ASSERT_STRING(test_shell("grep -ci 'from 0 boot' out/report.md").out, "0\n");
+}
+
+/* Three of three has a sign test's p of .25, however clear the difference. */
+TEST(the_best_model_leads_and_its_verdict_follows_the_test) {
+    fit_study(3, true, "", "move-pattern,genop,perceptual,random");
+    const char *markdown = report("--name 'perceptual=Simon & co.'");
+    ASSERT_CONTAINS(markdown, "\n\nThe Simon & co. model was traced");
+    ASSERT_CONTAINS(markdown,
+                    "neither reliably better nor worse, being ahead for 3 and behind for 0 of 3");
+    ASSERT_CONTAINS(test_read_file("out/tables/correspondence.csv"), "Rules,perceptual,");
+    ASSERT_CONTAINS(report("--model genop,perceptual"), "\n\nThe genop model was traced");
+}
+
+TEST(a_model_says_what_it_is_called_judged_by_and_trained_on) {
+    fit_study(2, true, "", "optimal");
+    test_write_file("mine.json",
+                    "{\"manifest\": 1, \"name\": \"mine\", \"extends\": \"perceptual\", "
+                    "\"display_name\": \"My own\", \"judged_by\": [\"times\"]}");
+    REQUIRE(test_shell("subtower fit --db s.db --model mine.json && rm mine.json").status == 0);
+    const char *markdown = report("");
+    ASSERT_CONTAINS(markdown, "The My own model was traced through the 30 moves of 2 subjects on "
+                              "the Tower of Hanoi. Its predicted times");
+    ASSERT_STRING(test_shell("grep -c 'scores are.*in-sample' out/report.md").out, "0\n");
+
+    write_study("more.csv", 3, true);
+    REQUIRE(
+        test_shell("subtower estimate --db s.db --model perceptual --free error-rate --save trained"
+                   " && subtower import more.csv --db s.db --replace && subtower fit --db s.db "
+                   "--model trained,optimal"
+                   " && subtower remove --db s.db --fit mine")
+            .status == 0);
+    ASSERT_CONTAINS(
+        report(""),
+        "partly in-sample:** its parameters were estimated on 2 of these subjects. On the other 1");
+    ASSERT_CONTAINS(test_read_file("out/report.md"),
+                    "perceptual were estimated from the moves of 2 people");
+}
+
+/* Each subject solves `solved` of four problems. The rest stop after 11 moves, which is 1.5 times
+ * the optimum, rounded up. `late` marks the last two trials, and `site` goes with the condition. */
+static void write_experiment(const int *solved, int subjects) {
+    FILE *file = fopen("study.csv", "w");
+    REQUIRE(file);
+    fputs("subject,trial,move,start,goal,disk,from,to,time_ms,condition,late,site\n", file);
+    for (int row = 0; row < subjects * 4 * 11; row++) {
+        int subject = row / 44, trial = row / 11 % 4, move = row % 11;
+        bool solves = trial < solved[subject], helped = subject >= subjects / 2;
+        if (!solves || move < 7) {
+            const char *text = solves ? trials[0] + 4 * (size_t)move : move % 2 ? "1BA" : "1AB";
+            fprintf(file, "p%d,%d,%d,AAA,CCC,%c,%c,%c,%d,%s,%s,%d\n", subject, trial + 1, move + 1,
+                    text[0], text[1], text[2], 900 + 37 * (row % 23), helped ? "help" : "alone",
+                    trial > 1 ? "yes" : "no", helped);
+        }
+    }
+    fclose(file);
+}
+
+/* R: t.test(c(3, 4, 4, 3) / 4, c(0, 1, 1, 2) / 4); and, paired, the last two trials against the
+ * first. */
+TEST(results_are_split_and_tested_by_any_column) {
+    write_experiment((int[]){0, 1, 1, 2, 3, 4, 4, 3}, 8);
+    REQUIRE(
+        test_shell("subtower import study.csv --db s.db && subtower fit --db s.db --model optimal")
+            .status == 0);
+    const char *markdown = report("");
+    ASSERT_CONTAINS(markdown, "| 25.0 [0.0, 57.5] | 87.5 [64.5, 100.0] |");
+    ASSERT_CONTAINS(markdown, "| *t*(5.4) = 5.00 | .003 |");
+    ASSERT_CONTAINS(markdown, "Each level of condition occurs with only one value of site");
+    ASSERT_CONTAINS(markdown, "All 14 unsolved trials on the Tower of Hanoi end at 1.5 times");
+    ASSERT_CONTAINS(test_read_file("out/supplement.md"), "### By late");
+    ASSERT_CONTAINS(report("--by LATE"), "| *t*(7) = −3.00 | .020 |");
+    ASSERT_CONTAINS(report("--by condition --within late --exclude subject=p0"), "| 50.0 (66.7) [");
+
+    test_write_file("d.json", "{\"design\": 1, \"move_limit\": {\"times_optimum\": 1.5}}");
+    REQUIRE(
+        test_shell(
+            "subtower import --design d.json --db s.db && subtower fit --db s.db --model optimal")
+            .status == 0);
+    ASSERT_CONTAINS(report(""), "had a limit on moves in 32 trials");
+    ASSERT_STRING(test_shell("grep -c Undeclared out/report.md").out, "0\n");
+}
+
 TEST(a_stale_fit_is_refused_or_stamped) {
     fit_study(1, true, "", "optimal");
     write_study("changed.csv", 2, false);
@@ -120,6 +209,9 @@ TEST(wrong_calls_say_what_is_wrong_and_write_nothing) {
         {"--db s.db --example nobody", "no subject 'nobody'", 2},
         {"--db s.db --exclude slow", "time>60s", 2},
         {"--db s.db --sweep s.db", "no sweep", 1},
+        {"--db s.db --by phase", "no column 'phase' to split by; there are: trial", 2},
+        {"--db s.db --by size", "'size' does not vary", 2},
+        {"--db s.db --name nope=X", "M=TEXT", 2},
         {"--db s.db --resamples 3", "from 100", 2},
     };
     fit_study(1, true, "", "optimal");
