@@ -1,5 +1,6 @@
 #include "analysis/measures/setting.h"
 
+#include "analysis/estimate/stored.h"
 #include "analysis/estimate/training.h"
 #include "analysis/fit/store.h"
 #include "protocols/design/design.h"
@@ -57,6 +58,17 @@ bool fits_read_manifests(Store *store, Fits *fits, Error *error) {
         model_close(model);
     }
     return read;
+}
+
+cJSON *estimates_load_current(Store *store, size_t *stale, Error *error) {
+    cJSON *estimates = estimates_load(store, error);
+    for (int i = cJSON_GetArraySize(estimates) - 1; i >= 0; i--) {
+        if (cJSON_IsTrue(cJSON_GetObjectItem(cJSON_GetArrayItem(estimates, i), "stale"))) {
+            cJSON_DeleteItemFromArray(estimates, i);
+            ++*stale;
+        }
+    }
+    return estimates;
 }
 
 static void add_terms(const SubjectMeasures *subject, const Protocol *protocol, StudyTerms *terms,

@@ -1,13 +1,18 @@
 /* What a report must know of a study beyond its replays: what the models' manifests say of
- * themselves, and the terms on which the trials were run. */
+ * themselves, what has been estimated, and the terms on which the trials were run. */
 #ifndef SUBTOWER_MEASURES_SETTING_H
 #define SUBTOWER_MEASURES_SETTING_H
 
 #include "analysis/measures/measures.h"
 #include "protocols/store/store.h"
 
+#include <cJSON.h>
+
 /* Fills in each fit's `display_name` and `judged_by`, and its subjects' `in_sample`. */
 bool fits_read_manifests(Store *store, Fits *fits, Error *error);
+
+/* The stored estimates, without those that are stale, which it counts. Null if it fails. */
+cJSON *estimates_load_current(Store *store, size_t *stale, Error *error);
 
 /* Counts of a cohort's trials. */
 typedef struct {

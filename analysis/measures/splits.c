@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-const char *const RESULT_KEYS[RESULT_COUNT] = {
+const char *const RESULT_KEYS[SPLIT_RESULT_COUNT] = {
     [RESULT_SOLVED] = "solved",           [RESULT_OPTIMAL] = "optimal",
     [RESULT_EXCESS] = "excess",           [RESULT_FIRST_TIME] = "first_move_s",
     [RESULT_LATER_TIME] = "later_move_s", [RESULT_TRACED] = "traced",
@@ -31,7 +31,7 @@ typedef struct {
 /* ---- Each subject's scores ---- */
 
 typedef struct {
-    Ratio means[RESULT_COUNT];
+    Ratio means[SPLIT_RESULT_COUNT];
     TimedMoves timed;
 } CellSums;
 
@@ -102,7 +102,7 @@ static void score_subject(const Splitter *splitter, const SubjectMeasures *subje
         Correlation times =
             times_correlate(cells[c].timed.items, cells[c].timed.count, TIME_PREDICTED_PARTIAL);
         add_value(&cells[c], RESULT_TIME_R, times.defined ? times.r : NAN);
-        for (SplitResult result = 0; result < RESULT_COUNT; result++) {
+        for (SplitResult result = 0; result < SPLIT_RESULT_COUNT; result++) {
             Ratio mean = cells[c].means[result];
             scores[(result * count + c) * splitter->subjects + place] =
                 mean.numerator / mean.denominator;
@@ -114,7 +114,7 @@ static void score_subject(const Splitter *splitter, const SubjectMeasures *subje
 
 /* The caller frees the scores. */
 static double *score_subjects(const Splitter *splitter, const ModelMeasures *model) {
-    size_t count = RESULT_COUNT * splitter->strata * splitter->levels * splitter->subjects;
+    size_t count = SPLIT_RESULT_COUNT * splitter->strata * splitter->levels * splitter->subjects;
     double *scores = NEW_ARRAY(double, count);
     for (size_t i = 0; i < count; i++) {
         scores[i] = NAN;
@@ -276,7 +276,7 @@ static void test_family(const Splitter *splitter, const ModelMeasures *model, co
     size_t first = tests->count, size = splitter->strata * splitter->levels * splitter->subjects;
     double *scores = score_subjects(splitter, model);
     for (SplitResult result = model ? RESULT_TRACED : 0;
-         result < (model ? RESULT_COUNT : RESULT_TRACED); result++) {
+         result < (model ? SPLIT_RESULT_COUNT : RESULT_TRACED); result++) {
         const SplitTest *next =
             like && tests->count < like->test_count ? &like->tests[tests->count] : NULL;
         if (like ? next && next->result == result && (!model || next->model->fit == model->fit)

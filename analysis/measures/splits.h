@@ -17,11 +17,11 @@ typedef enum {
     RESULT_TRACED,
     RESULT_BITS,   /* with errors */
     RESULT_TIME_R, /* TIME_PREDICTED_PARTIAL */
-    RESULT_COUNT
+    SPLIT_RESULT_COUNT
 } SplitResult;
 
 /* In JSON and CSV. */
-extern const char *const RESULT_KEYS[RESULT_COUNT];
+extern const char *const RESULT_KEYS[SPLIT_RESULT_COUNT];
 
 /* Times are scored as mean logarithms. Their means are given in seconds, and so are geometric, and
  * their differences as ratios. */

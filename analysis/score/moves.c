@@ -155,7 +155,7 @@ static void align_free_run(const ReplayTrial *trial, MoveMeasures *measures) {
     ARRAY(uint64_t *) places = {0};
     for (size_t j = 0; j < run->move_count; j++) {
         size_t index = places.count;
-        if (!string_map_get(&index_of, run->moves[j].move, &index)) {
+        if (!places.count || !string_map_get(&index_of, run->moves[j].move, &index)) {
             string_map_put(&index_of, run->moves[j].move, index);
             ARRAY_PUSH(places, ARENA_ARRAY(&index_of.keys, uint64_t, words));
         }

@@ -181,6 +181,17 @@ cJSON *table_row_as_json(const DataField *fields, size_t row) {
     return object;
 }
 
+cJSON *table_rows_as_json(const Table *table) {
+    Arena arena = {0};
+    const DataField *fields = table_fields(table, &arena);
+    cJSON *rows = cJSON_CreateArray();
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        cJSON_AddItemToArray(rows, table_row_as_json(fields, row));
+    }
+    arena_free(&arena);
+    return rows;
+}
+
 static const char *print_cell(const Cell *cell, const Column *column, Arena *arena) {
     if (cell->text) {
         return cell->shown ? cell->shown : cell->text;

@@ -69,6 +69,7 @@ size_t table_row_count(const Table *table);
 /* These give the values unrounded. A stamp, unless null, fills a last column. Text that a
  * spreadsheet would take for a formula is preceded, in CSV, by an apostrophe. */
 void table_add_csv(const Table *table, const char *stamp, Text *out);
+cJSON *table_rows_as_json(const Table *table);
 
 /* The table's fields as data, for making one row after another. */
 typedef struct DataField DataField;

@@ -1,7 +1,6 @@
 /* Loads the fits, has the statistics computed, and puts the sections in order. */
 #include "report/sections/report.h"
 
-#include "analysis/estimate/stored.h"
 #include "analysis/fit/store.h"
 #include "base/random.h"
 #include "protocols/store/sql.h"
@@ -116,16 +115,11 @@ static bool check_fits(const Report *report, Error *error) {
 }
 
 static bool load_estimates(Report *report, Text *notices, Error *error) {
-    report->estimates = estimates_load(report->store, error);
-    for (cJSON *next = report->estimates ? report->estimates->child : NULL, *estimate;
-         (estimate = next);) {
-        next = estimate->next;
-        if (cJSON_IsTrue(cJSON_GetObjectItem(estimate, "stale"))) {
-            text_add(
-                notices,
-                "An estimate is left out, because protocols have changed since it was made.\n");
-            cJSON_Delete(cJSON_DetachItemViaPointer(report->estimates, estimate));
-        }
+    size_t stale = 0;
+    report->estimates = estimates_load_current(report->store, &stale, error);
+    if (stale) {
+        text_addf(notices, "Left out, because protocols have changed since: %zu estimate%s.\n",
+                  stale, plural_ending(stale));
     }
     return report->estimates != NULL;
 }
@@ -134,7 +128,7 @@ static bool load(Report *report, Error *error) {
     const ReportRequest *request = report->request;
     report->store =
         store_open(request->database ? request->database : request->sweep, STORE_READ, error);
-    return report->store && fits_load(report->store, &report->stored, error) &&
+    return report->store && fits_load_lean(report->store, &report->stored, error) &&
            store_list_datasets(report->store, &report->datasets, error) &&
            sql_get_int(report->store, "SELECT count(*) FROM subject", SQL_NO_ARGS,
                        &report->stored_subjects, error) &&

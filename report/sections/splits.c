@@ -13,7 +13,7 @@ typedef struct {
     int digits;
 } ResultName;
 
-static const ResultName RESULT_NAMES[RESULT_COUNT] = {
+static const ResultName RESULT_NAMES[SPLIT_RESULT_COUNT] = {
     [RESULT_SOLVED] = {"Solved (%)", "the share of problems solved", "%", NUMBER_PERCENT, 1},
     [RESULT_OPTIMAL] = {"Solved optimally (%)", "the share solved optimally", "%", NUMBER_PERCENT,
                         1},
@@ -492,7 +492,7 @@ static void tabulate_scores(const Section *section) {
                                                   {"within", .heading = "Within"},
                                                   {"level", .heading = "Level"},
                                                   {0}});
-    const SplitTest *results[RESULT_COUNT];
+    const SplitTest *results[SPLIT_RESULT_COUNT];
     size_t count = 0;
     for (const SplitTest *test = split->tests; test < split->tests + split->test_count; test++) {
         if (is_shown(chapter, test) && test->stratum == 0 && !test->is_interaction) {

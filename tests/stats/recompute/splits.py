@@ -64,7 +64,7 @@ def split_by_condition(people: list[list[Traced]]) -> Json:
     conditions = np.array([trials[0].trial.condition for trials in people])
     tests, contrasts, means = [], [], []
     for result, score in SCORES.items():
-        back = np.exp if result in TIMES else float
+        back: Any = np.exp if result in TIMES else float
         sizes = [np.array([score([t for t in trials if len(t.trial.goal) == disks])
                            for trials in people]) for disks in (4, 5)]
         for scores in sizes:
@@ -92,5 +92,6 @@ def times_by_move(people: list[list[Traced]]) -> list[Json]:
         observed, predicted = np.transpose(means[move])
         mean = mean_with_interval(list(observed))
         rows.append({"move": move + 1, "predicted_s": np.exp(predicted.mean()),
-                     "observed_s": np.exp(mean["value"]), "observed_s_low": np.exp(mean["ci95"][0])})
+                     "observed_s": np.exp(mean["value"]),
+                     "observed_s_low": np.exp(mean["ci95"][0])})
     return rows
