@@ -264,6 +264,7 @@ bool cohort_check(Store *store, const Cohort *cohort, const CheckOptions *option
         Checking checking = {store, task, &cohort->models[i], options,
                              .checks = &checks->models[checks->model_count++]};
         ok = check_model(&checking, i == 0 && count_runs(&checking) > 0, checks, error);
+        arena_rest(&cohort->models[i].fit->arena);
     }
     task_close(task);
     return ok;

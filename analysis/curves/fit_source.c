@@ -55,6 +55,7 @@ Learning *learning_from_fits(const Fits *fits, const Exclusion *exclusions, size
         for (size_t s = 0; read && s < fits->items[f].subject_count; s++) {
             read = read_replay(&reader, &fits->items[f], fits->items[f].subjects[s].replay, error);
         }
+        arena_rest(&fits->items[f].arena);
     }
     Learning *learning = NULL;
     if (read) {

@@ -157,6 +157,7 @@ static bool render(const Document *document, Folder *folder, Error *error) {
         if (part->blocks.count) {
             write_markdown(document, part, folder);
             write_html(document, part, folder);
+            arena_rest(&document->arena);
         }
     }
     return true;

@@ -3,6 +3,7 @@
 
 #include "analysis/fit/store.h"
 #include "base/random.h"
+#include "protocols/json_text.h"
 #include "protocols/store/sql.h"
 #include "report/sections/learning_section.h"
 #include "report/sections/sections.h"
@@ -387,6 +388,7 @@ static bool write_fits(Report *report, Text *notices, Error *error) {
     bool ok = true, simulated = false, stale = false;
     for (size_t i = 0; ok && i < count; i++) {
         ok = open_chapter(report, i, &chapters[i], error);
+        rest(report);
     }
     for (size_t i = 0; i < report->fits.count; i++) {
         simulated = simulated || report->fits.items[i].simulated;
@@ -453,6 +455,16 @@ static const char *default_title(const Report *report, Arena *arena) {
                         measures->cohort_count ? measures->cohorts[0].title : "empty");
 }
 
+/* As text they take a tenth of the memory, and what they took is then free for the tables. */
+static void add_curves_to_results(const Report *report) {
+    cJSON *curves = learning_json(report->learning);
+    Text text = {0};
+    json_print_compact(curves, &text);
+    cJSON_Delete(curves);
+    cJSON_AddRawToObject(document_results(report->document), "learning", text_string(&text));
+    text_free(&text);
+}
+
 static bool compose(Report *report, Text *notices, Error *error) {
     Arena scratch = {0};
     report->document =
@@ -460,6 +472,9 @@ static bool compose(Report *report, Text *notices, Error *error) {
                                                       : default_title(report, &scratch));
     report->arena = document_arena(report->document);
     arena_free(&scratch);
+    if (report->measures) {
+        add_curves_to_results(report);
+    }
     if (report->measures && !write_fits(report, notices, error)) {
         return false;
     }
@@ -476,9 +491,7 @@ static bool compose(Report *report, Text *notices, Error *error) {
     document_end_supplement(report->document);
     write_references(report);
     if (report->measures) {
-        cJSON *results = document_results(report->document);
         results_add_measures(report->document, report->measures);
-        cJSON_AddItemToObject(results, "learning", learning_json(report->learning));
     }
     return true;
 }
