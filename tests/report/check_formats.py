@@ -18,6 +18,7 @@ NAMES = [
     "</script><img src=x onerror=alert(1)>", "\\input{/dev/null} $x^2$ & 50% #_~{", "=1+1",
     "[a](b) *c* `d` | e --f 'g'", "../up", "山田 太郎", "محمد علي", "Wałęsa Ζωή Жук 🙂", "[1]",
 ]
+PARTS = ["report", "supplement"]
 CONDITIONS = ["<b>&amp;", "条件 100%"]
 UTTERANCE = '"hm" </script> <!-- \\ ええと'
 HANOI = ("classic", "AAA", "CCC", "1,A,B 1,B,C 2,A,B 1,C,B 3,A,C 1,B,A 2,B,C 1,A,C")
@@ -64,11 +65,13 @@ def make_report(subtower: str, folder: Path, name: str, models: str, *options: s
 
 def check_latex(report: Path) -> None:
     latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
-    log = run(*latex, "report.tex", cwd=report)
-    expect("Overfull \\hbox" in log, False, "a line of report.pdf runs into the margin")
-    text = "".join(run("pdftotext", "-raw", "report.pdf", "-", cwd=report).split())
+    text = ""
+    for part in PARTS:
+        log = run(*latex, f"{part}.tex", cwd=report)
+        expect("Overfull \\hbox" in log, False, f"a line of {part}.pdf runs into the margin")
+        text += "".join(run("pdftotext", "-raw", f"{part}.pdf", "-", cwd=report).split())
     for name in NAMES[:5]:
-        expect(name.replace(" ", "").replace("'g'", "") in text, True, f"report.pdf shows {name}")
+        expect(name.replace(" ", "").replace("'g'", "") in text, True, f"a PDF shows {name}")
 
     tables = "".join(f"\\input{{tables/{table.stem}}}\\clearpage\n"
                      for table in sorted(report.glob("tables/*.tex")))
@@ -79,11 +82,13 @@ def check_latex(report: Path) -> None:
 
 
 def check_word(report: Path) -> None:
-    run("pandoc", "--fail-if-warnings", "report.md", "--reference-doc", "word-styles.docx",
-        "-o", "report.docx", cwd=report)
-    text = run("pandoc", "report.docx", "-t", "plain", "--columns=2000", cwd=report)
+    text = ""
+    for part in PARTS:
+        run("pandoc", "--fail-if-warnings", f"{part}.md", "--reference-doc", "word-styles.docx",
+            "-o", f"{part}.docx", cwd=report)
+        text += run("pandoc", f"{part}.docx", "-t", "plain", "--columns=2000", cwd=report)
     for name in NAMES + CONDITIONS:
-        expect(name in text, True, f"report.docx shows {name}")
+        expect(name in text, True, f"Word shows {name}")
 
 
 def check_data(report: Path) -> None:

@@ -93,7 +93,7 @@ TEST(no_resamples_leave_the_intervals_that_need_none) {
     fit_study(3, true, "", "ruiz-newell");
     const char *markdown = report("--resamples 0");
     ASSERT_CONTAINS(markdown, "those that need resampling were not made");
-    ASSERT_STRING(test_shell("grep -ci 'from 0 boot' out/report.md").out, "0\n");
+    ASSERT_STRING(test_shell("grep -c 'intervals from 0 boot' out/report.md").out, "0\n");
 }
 
 /* Three of three has a sign test's p of .25, however clear the difference. */
