@@ -222,7 +222,10 @@ bool method_choose(Archive *archive, Method *method, Error *error) {
     bool searches = false;
     for (size_t i = 0; i < plan->count; i++) {
         bool discrete = plan->unknowns[i].parameter->type != PARAMETER_NUMBER;
-        method->approaches[i] = discrete ? APPROACH_DISCRETE : APPROACH_TAPED;
+        bool is_setting = plan->unknowns[i].parameter->sets != NULL;
+        method->approaches[i] = discrete     ? APPROACH_DISCRETE
+                                : is_setting ? APPROACH_UNSEEN
+                                             : APPROACH_TAPED;
     }
     size_t *people = NEW_ARRAY(size_t, plan->request.person_count);
     for (size_t i = 0; i < plan->request.person_count; i++) {

@@ -42,6 +42,15 @@ bool estimate_store(Store *store, const EstimateSource *source, const cJSON *est
     return stored;
 }
 
+bool estimates_remove(Store *store, const char *model, size_t *removed, Error *error) {
+    Query gone = sql_query(store, "DELETE FROM estimate WHERE ?1 IN ('all', model) RETURNING id",
+                           SQL_ARGS(sql_text(model)));
+    while (query_next(&gone)) {
+        ++*removed;
+    }
+    return query_finish(&gone, error);
+}
+
 cJSON *estimates_load(Store *store, Error *error) {
     cJSON *estimates = cJSON_CreateArray();
     Query query = sql_query(store,

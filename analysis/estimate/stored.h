@@ -22,6 +22,9 @@ typedef struct {
 bool estimate_store(Store *store, const EstimateSource *source, const cJSON *estimate,
                     Error *error);
 
+/* Removes a model's estimates or, given "all", every one, and adds their number to `*removed`. */
+bool estimates_remove(Store *store, const char *model, size_t *removed, Error *error);
+
 /* Returns an array of all of them, the newest first, or null. Each also has "options",
  * "rules_sha256" and "stale": whether a subject's protocol has changed since. */
 cJSON *estimates_load(Store *store, Error *error);

@@ -190,13 +190,14 @@ static void read_estimate(Row *row, void *item) {
     estimate->log_likelihood = next_real(row);
     estimate->aic = next_real(row);
     estimate->bic = next_real(row);
+    estimate->p_no_change = next_real(row);
 }
 
 static bool load_estimate(const Source *source, SubjectFit *subject) {
     size_t count = 0;
     Estimate *estimate =
         read_rows(source,
-                  "SELECT why, observations, log_likelihood, aic, bic"
+                  "SELECT why, observations, log_likelihood, aic, bic, p_no_change"
                   " FROM fit_estimate WHERE fit_id = ? AND subject = ?",
                   SQL_ARGS(source->fit, source->subject), read_estimate, sizeof(Estimate), &count);
     subject->estimate = count ? estimate : NULL;

@@ -1,4 +1,5 @@
 /* subtower remove: takes trials, fits or a sweep out of a database. */
+#include "analysis/estimate/stored.h"
 #include "analysis/fit/store.h"
 #include "analysis/sweep/results.h"
 #include "cli/command.h"
@@ -10,7 +11,7 @@
 typedef struct {
     Selection selection;
     const char *dataset;
-    OptionList fits, models;
+    OptionList fits, models, estimates;
     bool sweep, dry_run;
     size_t trials, stale_subjects, fits_removed;
     bool was_rehearsed;
@@ -46,11 +47,20 @@ static bool remove_results(Store *store, Removal *removal, Error *error) {
     for (size_t i = 0; removed && i < removal->models.count; i++) {
         removed = fits_remove(store, removal->models.items[i], true, &removal->fits_removed, error);
     }
+    for (size_t i = 0; removed && i < removal->estimates.count; i++) {
+        size_t before = removal->fits_removed;
+        removed =
+            estimates_remove(store, removal->estimates.items[i], &removal->fits_removed, error) &&
+            (removal->fits_removed > before ||
+             error_at(error, ERROR_INPUT, store_path(store), 0, 0,
+                      "there is no estimate of '%.100s'", removal->estimates.items[i]));
+    }
     return removed;
 }
 
 static bool names_results(const Removal *removal) {
-    return removal->sweep || removal->fits.count || removal->models.count;
+    return removal->sweep || removal->fits.count || removal->models.count ||
+           removal->estimates.count;
 }
 
 static bool remove_selected(Store *store, Removal *removal, Error *error) {
@@ -92,6 +102,8 @@ static int run(Call *call) {
         {"dataset", OPTION_STRING, &removal.dataset, "NAME",
          "a data set's trials, by its name or number", false},
         {"fit", OPTION_LIST, &removal.fits, "LABEL", "the fit that 'list' calls so, or all", false},
+        {"estimate", OPTION_LIST, &removal.estimates, "NAME", "a model's stored estimates, or all",
+         false},
         {"model", OPTION_LIST, &removal.models, "NAME", "a model's fits, whatever their settings",
          false},
         {"sweep", OPTION_FLAG, &removal.sweep, NULL, "the stored sweep", false},

@@ -40,3 +40,16 @@ TEST(the_report_compares_likelihoods_on_the_subjects_that_all_models_have) {
     ASSERT_CONTAINS(compared.out, "move-pattern 2 ");
     CU_ASSERT_PTR_NULL(strstr(compared.out, "random"));
 }
+
+/* The first model plans from its first move, and never notices anything. */
+TEST(an_onset_is_found_only_where_something_changed) {
+    static const char *const MODELS[] = {"goal-recursion", "ruiz-newell --set noticing-onset=40"};
+    for (size_t i = 0; i < COUNT_OF(MODELS); i++) {
+        Outcome report = test_shell(
+            "rm -f s.db; subtower simulate %s --subjects 2 --disks 5 --trials 3 --max-moves 35 | "
+            "subtower import - --db s.db && " FIT
+            "--estimate && subtower report --db s.db --out r --resamples 0 && cat r/supplement.md",
+            MODELS[i]);
+        ASSERT_CONTAINS(report.out, i ? "for 2 of 2 subjects" : "for 0 of 2 subjects");
+    }
+}

@@ -224,3 +224,15 @@ TEST(a_copy_does_not_say_that_it_was_calibrated) {
         test_shell("subtower model copy adaptive mine && subtower model show mine | grep 1989").out,
         "After Ruiz & Newell (1989).\n");
 }
+
+TEST(stored_estimates_are_removed_on_request_and_with_their_subjects) {
+    set_up(NUMBER_X, ODDS_MODEL);
+    ASSERT_CONTAINS(test_shell(ESTIMATE "&& subtower remove --db s.db --estimate m").out,
+                    "Removed 1 ");
+    ASSERT_CONTAINS(
+        test_shell(
+            ESTIMATE
+            "&& subtower remove --db s.db --subject p1 && subtower remove --db s.db --estimate all")
+            .err,
+        "no estimate");
+}
