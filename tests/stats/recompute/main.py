@@ -5,7 +5,8 @@
 It starts from the protocol and from what `fit --moves` wrote; only the free runs come from the
 store. Boards, distances and baselines are worked out afresh. The report must have been made with
 --exclude 'time>60s' or with no exclusion. In the measures, a number that is not recomputed is a
-failure too. Of the learning curves, the bootstrap intervals and subjects' standard errors are not.
+failure too. The checks by simulation are not recomputed.
+Of the learning curves, the bootstrap intervals and subjects' standard errors are not.
 """
 import collections
 import csv
@@ -56,7 +57,7 @@ def cells_not_traced(results: Json) -> Iterator[str | None]:
     """A table may show only whole numbers, such as sums of counts, and figures from the results."""
     known = set(numbers_in([results["measures"], results["learning"]]))
     for number in numbers_in([table for name, table in results["tables"].items()
-                              if not name.startswith(("by-", "times-by-move"))]):
+                              if not name.startswith(("by-", "times-by-move", "checks"))]):
         traced = number in known or number == round(number)
         yield None if traced else f"a table shows {number}, which is not among the results"
 
