@@ -295,10 +295,10 @@ void precision_of_series(const PointSeries *series, double inflation, CurveFit *
                           : student_critical(series->n - series_free_count(series, fit->form));
     critical *= sqrt(inflation);
     Linearisation linear = precision_linearise(series, &fit->curve);
-    Covariance covariance = linear.inverse;
+    Covariance covariance = {0};
     for (size_t k = 0; k < linear.count; k++) {
         for (size_t m = 0; m < linear.count; m++) {
-            covariance.of[k][m] *= variance;
+            covariance.of[k][m] = linear.inverse.of[k][m] * variance;
         }
     }
     precision_from_covariance(series, &linear, &covariance, critical, fit);
