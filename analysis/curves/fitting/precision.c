@@ -296,8 +296,8 @@ void precision_of_series(const PointSeries *series, double inflation, CurveFit *
     critical *= sqrt(inflation);
     Linearisation linear = precision_linearise(series, &fit->curve);
     Covariance covariance = {0};
-    for (size_t k = 0; k < linear.count; k++) {
-        for (size_t m = 0; m < linear.count; m++) {
+    for (size_t k = 0; k < MOST_DIRECTIONS; k++) {
+        for (size_t m = 0; m < MOST_DIRECTIONS; m++) {
             covariance.of[k][m] = linear.inverse.of[k][m] * variance;
         }
     }
