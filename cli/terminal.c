@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 enum { BAR_WIDTH = 28 };
-static const double REDRAW_S = 0.1;
+static const double REDRAW_S = 0.1, LOG_S = 60;
 
 /* A signal handler can reach nothing but a global. */
 static atomic_bool interrupted;
@@ -70,6 +70,10 @@ static bool report(void *context, uint64_t done, uint64_t total) {
     if (bar->enabled && now_s() - bar->drawn_s >= REDRAW_S) {
         bar->drawn_s = now_s();
         draw(bar, done, total);
+    } else if (!bar->enabled && now_s() - bar->drawn_s >= LOG_S) {
+        bar->drawn_s = now_s();
+        fprintf(stderr, total ? "%s: %llu of %llu\n" : "%s: %llu\n", bar->label,
+                (unsigned long long)done, (unsigned long long)total);
     }
     return !atomic_load(&interrupted);
 }

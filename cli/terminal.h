@@ -15,7 +15,7 @@ bool terminal_has_colour(FILE *stream);
  * ends the program. A ProgressBar asks its job to stop when the flag is set. */
 atomic_bool *terminal_catch_interrupts(void);
 
-/* A bar with the time left, drawn on standard error if that is a terminal. */
+/* A bar with the time left, drawn on standard error if that is a terminal; else a line a minute. */
 typedef struct {
     Progress progress; /* pass this to the job */
     const char *label;

@@ -6,6 +6,9 @@
 
 #include <stdint.h>
 
+/* Slurm's MaxArraySize is 1,001 unless a site has raised it, and indices count from 0. */
+enum { SLURM_USUAL_MOST_SHARDS = 1000 };
+
 typedef struct {
     const char *program; /* as the nodes are to call it */
     const char *folder;  /* absolute; the other paths may be relative to it */

@@ -38,6 +38,12 @@ static bool print_slurm_script(const SweepCall *options, const SweepPlan *plan, 
     fputs(script.bytes, stdout);
     fprintf(stderr, "Save this script, and run it with sh to submit at least %zu runs.\n",
             sweep_plan_cell_count(plan) * plan->spec.replication.fewest);
+    if (job.shards > SLURM_USUAL_MOST_SHARDS) {
+        fprintf(stderr,
+                "warning: Slurm refuses more than %d shards unless the site has raised "
+                "MaxArraySize; see 'scontrol show config'\n",
+                SLURM_USUAL_MOST_SHARDS);
+    }
     text_free(&script);
     free(program);
     free(folder);

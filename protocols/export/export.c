@@ -18,6 +18,15 @@ typedef struct {
     bool has_designs;
 } Export;
 
+static bool load_subject(Export *export, size_t index, Protocol *protocol, Error *error) {
+    bool loaded =
+        store_load_subject(export->store, export->subjects.items[index].name, protocol, error);
+    if (loaded && export->options->edit) {
+        export->options->edit(export->options->context, protocol);
+    }
+    return loaded;
+}
+
 static void add_provenance(const Export *export, Protocol *protocol) {
     for (size_t t = 0; t < protocol->trials.count; t++) {
         StepWalk walk = {.trial = &protocol->trials.items[t]};
@@ -34,17 +43,25 @@ static void add_provenance(const Export *export, Protocol *protocol) {
 
 static void declare_columns(Export *export, const Dataset *dataset) {
     for (size_t i = 0; i < dataset->column_count; i++) {
-        tidy_writer_declare(&export->writer, dataset->columns[i]);
+        const ExportOptions *options = export->options;
+        if (!options->keeps_column ||
+            options->keeps_column(options->context, dataset->columns[i])) {
+            tidy_writer_declare(&export->writer, dataset->columns[i]);
+        }
     }
 }
 
 static bool survey(Export *export, Error *error) {
+    for (size_t i = 0; export->options->hides_files && i < export->datasets.count; i++) {
+        Dataset *dataset = &export->datasets.items[i];
+        dataset->name = dataset->source = arena_format(&export->datasets.arena, "data-%zu", i + 1);
+    }
     for (size_t i = 0; !export->options->subject && i < export->datasets.count; i++) {
         declare_columns(export, &export->datasets.items[i]);
     }
     for (size_t s = 0; s < export->subjects.count; s++) {
         Protocol protocol;
-        if (!store_load_subject(export->store, export->subjects.items[s].name, &protocol, error)) {
+        if (!load_subject(export, s, &protocol, error)) {
             return false;
         }
         for (size_t t = 0; export->options->subject && t < protocol.trials.count; t++) {
@@ -90,7 +107,7 @@ static bool write_subjects(Export *export, FILE *stream, size_t *formulas, Error
     add_opening(export, &csv);
     for (size_t s = 0; s < export->subjects.count; s++) {
         Protocol protocol;
-        if (!store_load_subject(export->store, export->subjects.items[s].name, &protocol, error)) {
+        if (!load_subject(export, s, &protocol, error)) {
             return false;
         }
         add_subject(export, &protocol, s == 0, &csv);

@@ -12,6 +12,13 @@ typedef struct {
     bool json;           /* the JSON form, which is always full */
     bool full;           /* also the tools' bookkeeping, and each data set's source and citation */
     bool guard_formulas;
+
+    /* For sharing. `edit` may change each subject's name and fields, and may see a subject twice.
+     */
+    bool hides_files; /* data sets are numbered, and have no source */
+    bool (*keeps_column)(void *context, const char *column);
+    void (*edit)(void *context, Protocol *protocol);
+    void *context;
 } ExportOptions;
 
 /* `formulas` counts the cells that a spreadsheet would compute. The caller checks the stream. */

@@ -1,0 +1,51 @@
+#include "tests/support/test.h"
+
+#include <string.h>
+
+#define PROLIFIC "5f1a2b3c4d5e6f7a8b9c0d1e"
+
+static void set_up(void) {
+    test_write_file(
+        PROLIFIC ".csv",
+        "subject,trial,move,start,goal,disk,from,to,time_ms,worker,mail,phase\n" PROLIFIC
+        ",1,1,AA,CC,1,A,B,900," PROLIFIC ",a@example.org,train\n" PROLIFIC
+        ",1,2,AA,CC,2,A,C,700,,,train\n"
+        "other,1,1,AA,CC,1,A,C,800,,,train\nother,1,2,AA,CC,2,A,B,600,,,train\n");
+    test_write_file(
+        "d.json",
+        "{\"design\": 1, \"move_limit\": {\"moves\": 2, \"where\": {\"phase\": \"train\"}}}");
+    ASSERT_INT(
+        test_shell("subtower import " PROLIFIC
+                   ".csv --design d.json --db s.db && subtower model copy ruiz-newell mine && "
+                   "subtower fit --db s.db --model mine,random --set noticing=false --seed 7 && rm "
+                   "-r mine")
+            .status,
+        0);
+}
+
+TEST(a_bundle_makes_the_stores_tables_again_and_notices_other_numbers) {
+    set_up();
+    Outcome outcome = test_shell("subtower bundle --db s.db --out \"it's\" -- --resamples 0");
+    ASSERT_INT(outcome.status, 0);
+    ASSERT_CONTAINS(outcome.err, "1 subjects' names look like recruitment identifiers");
+    ASSERT_CONTAINS(outcome.err, "the column 'mail' may identify people");
+    ASSERT_CONTAINS(test_shell("sh \"it's/reproduce.sh\"").out, "are the same");
+    outcome = test_shell(
+        "sed -i s/,700,/,750,/ \"it's/protocols.csv\" && sh \"it's/reproduce.sh\" again");
+    ASSERT_INT(outcome.status, 1);
+    ASSERT_CONTAINS(outcome.out, "NOT the same");
+}
+
+TEST(renaming_and_dropping_leave_no_trace) {
+    set_up();
+    ASSERT_CONTAINS(test_shell("subtower bundle --db s.db --out b --drop phase").err,
+                    "chooses trials by 'phase'");
+    ASSERT_CONTAINS(test_shell("subtower bundle --db s.db --out b --drop male").err,
+                    "no further column 'male'");
+    Outcome outcome =
+        test_shell("subtower bundle --db s.db --out b --rename --drop mail -- --resamples 0");
+    ASSERT_INT(outcome.status, 0);
+    CU_ASSERT_PTR_NULL(strstr(outcome.err, "warning"));
+    ASSERT_STRING(test_shell("grep -rl -e " PROLIFIC " -e example.org b").out, "");
+    ASSERT_CONTAINS(test_read_file("b/protocols.csv"), "subject-0002,1,1,");
+}
