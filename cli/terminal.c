@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 enum { BAR_WIDTH = 28 };
-static const double REDRAW_S = 0.1, LOG_S = 60;
+static const double REDRAW_S = 0.1, FIRST_LOG_S = 30, LOG_S = 60;
 
 /* A signal handler can reach nothing but a global. */
 static atomic_bool interrupted;
@@ -70,7 +70,8 @@ static bool report(void *context, uint64_t done, uint64_t total) {
     if (bar->enabled && now_s() - bar->drawn_s >= REDRAW_S) {
         bar->drawn_s = now_s();
         draw(bar, done, total);
-    } else if (!bar->enabled && now_s() - bar->drawn_s >= LOG_S) {
+    } else if (!bar->enabled && now_s() - bar->drawn_s >= (bar->logged ? LOG_S : FIRST_LOG_S)) {
+        bar->logged = true;
         bar->drawn_s = now_s();
         fprintf(stderr, total ? "%s: %llu of %llu\n" : "%s: %llu\n", bar->label,
                 (unsigned long long)done, (unsigned long long)total);

@@ -20,7 +20,7 @@ typedef struct {
     Progress progress; /* pass this to the job */
     const char *label;
     double started_s, drawn_s;
-    bool enabled;
+    bool enabled, logged;
     int shown_width; /* 0 while nothing is drawn */
 } ProgressBar;
 

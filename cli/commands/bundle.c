@@ -54,6 +54,9 @@ static int run(Call *call) {
     bool done = bundle_write(&request, &notices, &error) && record_tables(&request, &error);
     fputs(text_string(&notices), streams.messages);
     text_free(&notices);
+    if (done && request.rename) {
+        fputs("note: " BUNDLE_RENAMED "\n", streams.messages);
+    }
     if (done) {
         fprintf(streams.messages, "Wrote %s. Try it with: sh %s/" BUNDLE_SCRIPT "\n",
                 request.directory, request.directory);
@@ -72,7 +75,6 @@ const Command bundle_command = {
         "With --rename or --drop, the tables are those of the altered data, fitted again. Chance\n"
         "choices follow subjects' names, so quote that report. Free text, such as utterances, is\n"
         "not anonymised.",
-    .example =
-        "subtower bundle --db study.db --out osf --rename --drop utterance -- --by condition",
+    .example = "subtower bundle --db study.db --out osf --rename --drop utterance",
     .run = run,
 };

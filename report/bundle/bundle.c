@@ -7,10 +7,9 @@
 #include "protocols/export/export.h"
 #include "protocols/store/sql.h"
 #include "protocols/words.h"
-#include "report/document/folder.h"
+#include "report/bundle/names.h"
 
 #include <cJSON.h>
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -69,8 +68,8 @@ typedef struct {
     SubjectList subjects;
     DatasetList datasets;
     Fits fits;
-    StringMap numbers; /* of subjects, for their new names */
-    StringMap warned;  /* columns */
+    Renaming renaming;
+    StringMap warned; /* columns */
     Folder folder;
     Text script, *notices;
     cJSON *record;
@@ -78,31 +77,6 @@ typedef struct {
 } Bundle;
 
 /* ---- Names and columns ---- */
-
-/* Prolific's 24 hexadecimal digits, a Mechanical Turk worker's A and 11 or more capitals and
- * digits, or an address. */
-static bool looks_like_identifier(const char *text) {
-    const char *at = strchr(text, '@');
-    for (const char *word = text; *word; word += *word != '\0') {
-        size_t hexadecimal = strspn(word, "0123456789abcdef"),
-               capitals = strspn(word, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-        if (hexadecimal == 24 || (*word == 'A' && capitals >= 12 && capitals <= 21 &&
-                                  strcspn(word, "0123456789") < capitals)) {
-            return true;
-        }
-        while (isalnum((unsigned char)*word)) {
-            word++;
-        }
-    }
-    return at && at > text && strchr(at, '.');
-}
-
-static const char *shared_name(const Bundle *bundle, const char *name, Arena *arena) {
-    size_t number = 0;
-    return string_map_get(&bundle->numbers, name, &number)
-               ? arena_format(arena, "subject-%04zu", number)
-               : name;
-}
 
 static int by_hash(const void *first, const void *second) {
     return strcmp(((const SubjectSummary *)first)->sha256.hex,
@@ -116,7 +90,7 @@ static void name_subjects(Bundle *bundle) {
     qsort(subjects->items, subjects->count, sizeof *subjects->items, by_hash);
     for (size_t s = 0; s < subjects->count; s++) {
         if (bundle->request->rename) {
-            string_map_put(&bundle->numbers, subjects->items[s].name, s + 1);
+            renaming_add(&bundle->renaming, subjects->items[s].name);
         } else {
             suspect += looks_like_identifier(subjects->items[s].name);
         }
@@ -148,7 +122,8 @@ static void edit_step(Bundle *bundle, Protocol *protocol, const char *new_name, 
         if (!keeps_column(bundle, field.name)) {
             continue;
         }
-        bool is_long = strlen(protocol->subject) > 3; /* or it may be some other number */
+        /* A short name may be some other number. */
+        bool is_long = strlen(protocol->subject) > 3 || name_is_distinctive(protocol->subject);
         field.value =
             is_long && strcmp(field.value, protocol->subject) == 0 ? new_name : field.value;
         bool suspect = looks_like_identifier(field.value) ||
@@ -167,11 +142,12 @@ static void edit_step(Bundle *bundle, Protocol *protocol, const char *new_name, 
 }
 
 static void edit_protocol(void *context, Protocol *protocol) {
-    const char *name = shared_name(context, protocol->subject, &protocol->arena);
+    Bundle *bundle = context;
+    const char *name = renaming_apply(&bundle->renaming, protocol->subject, &protocol->arena);
     for (size_t t = 0; t < protocol->trials.count; t++) {
         StepWalk walk = {.trial = &protocol->trials.items[t]};
         for (Step *step = NULL; (step = (Step *)step_walk_next(&walk));) {
-            edit_step(context, protocol, name, step);
+            edit_step(bundle, protocol, name, step);
         }
     }
     protocol->subject = name;
@@ -222,7 +198,7 @@ static bool add_protocols(Bundle *bundle, Error *error) {
                 error_set(error, ERROR_SYSTEM, "cannot hold the protocols in memory")) &&
                exported;
     text.capacity = text.length + 1;
-    folder_add(&bundle->folder, &text, "protocols.csv");
+    folder_add(&bundle->folder, &text, BUNDLE_PROTOCOLS);
     cJSON *datasets = cJSON_AddArrayToObject(bundle->record, "datasets");
     for (size_t i = 0; i < bundle->datasets.count; i++) {
         const Dataset *dataset = &bundle->datasets.items[i];
@@ -326,8 +302,9 @@ static void add_fit(Bundle *bundle, const Fit *fit, const char *model, cJSON *li
         }
     }
     for (size_t s = 0; fit->subject_count < bundle->subjects.count && s < fit->subject_count; s++) {
-        shell_add_option(script, "--subject",
-                         shared_name(bundle, fit->subjects[s].replay->subject, &bundle->arena));
+        shell_add_option(
+            script, "--subject",
+            renaming_apply(&bundle->renaming, fit->subjects[s].replay->subject, &bundle->arena));
     }
     text_add(script, " > /dev/null\n");
 }
@@ -344,8 +321,13 @@ static bool add_estimates(Bundle *bundle, const char *const *models, Error *erro
                             "SELECT id, model, options, rules_sha256, json LIKE '%\"test\":%' FROM "
                             "estimate ORDER BY id",
                             SQL_NO_ARGS);
+    cJSON *list = cJSON_AddArrayToObject(bundle->record, "estimates");
     bool read = true;
     while (read && query_next(&query)) {
+        cJSON *item = cJSON_CreateObject();
+        cJSON_AddItemToArray(list, item);
+        cJSON_AddStringToObject(item, "model", query_text(&query, 1));
+        cJSON_AddStringToObject(item, "options", query_text(&query, 2));
         const char *model = NULL;
         for (size_t f = 0; f < bundle->fits.count; f++) {
             const Fit *fit = &bundle->fits.items[f];
@@ -369,8 +351,9 @@ static bool add_estimates(Bundle *bundle, const char *const *models, Error *erro
             "estimate_subject WHERE estimate_id = ?1) < (SELECT count(*) FROM subject)",
             SQL_ARGS(sql_int(query_int(&query, 0))));
         while (query_next(&people)) {
-            shell_add_option(&bundle->script, "--subject",
-                             shared_name(bundle, query_text(&people, 0), &bundle->arena));
+            shell_add_option(
+                &bundle->script, "--subject",
+                renaming_apply(&bundle->renaming, query_text(&people, 0), &bundle->arena));
         }
         read = query_finish(&people, error);
         text_add(&bundle->script, " > /dev/null\n");
@@ -383,7 +366,9 @@ static bool add_script(Bundle *bundle, Error *error) {
     text_addf(script, "%sreport() {\n    subtower report --db \"$1\" --out \"$2\"", SCRIPT_OPENING);
     for (size_t i = 0; i < bundle->request->report_word_count; i++) {
         text_add_char(script, ' ');
-        shell_add_word(script, bundle->request->report_words[i]);
+        const char *const *words = bundle->request->report_words;
+        shell_add_word(script, renaming_apply_to_option(&bundle->renaming, i ? words[i - 1] : "",
+                                                        words[i], &bundle->arena));
     }
     text_add(script,
              "\n}\n\nremake() {\n    subtower import \"$here/protocols.csv\" --db study.db\n");
@@ -407,6 +392,40 @@ static bool add_script(Bundle *bundle, Error *error) {
     return added;
 }
 
+/* An indented line is plain text in Markdown. */
+static void add_credit(Text *out, StringMap *given, const char *kind, const char *citation) {
+    if (!*citation || string_map_get(given, citation, NULL)) {
+        return;
+    }
+    string_map_put(given, citation, 0);
+    text_addf(out, "    %s: ", kind);
+    for (const char *c = citation; *c; c++) {
+        text_add_char(out, *c == '\n' || *c == '\r' ? ' ' : *c);
+    }
+    text_add_char(out, '\n');
+}
+
+static void add_read_me(Bundle *bundle) {
+    Text text = {0}, credit = {0};
+    StringMap given = {0};
+    bool simulated = false;
+    for (size_t i = 0; i < bundle->datasets.count; i++) {
+        add_credit(&credit, &given, "Data", bundle->datasets.items[i].citation);
+        simulated |= bundle->datasets.items[i].simulated;
+    }
+    for (size_t f = 0; f < bundle->fits.count; f++) {
+        add_credit(&credit, &given, "Model", bundle->fits.items[f].citation);
+    }
+    text_addf(&text, "%s%s%s%s%s", READ_ME,
+              simulated ? "\nSome or all of the data is simulated; `protocols.csv` says which.\n"
+                        : "",
+              bundle->request->rename ? "\n" BUNDLE_RENAMED "\n" : "",
+              credit.length ? "\n## Credit\n\n" : "", text_string(&credit));
+    folder_add(&bundle->folder, &text, "README.md");
+    text_free(&credit);
+    string_map_free(&given);
+}
+
 static bool gather(Bundle *bundle, Error *error) {
     if (!store_list_subjects(bundle->store, NULL, &bundle->subjects, error) ||
         !store_list_datasets(bundle->store, &bundle->datasets, error) ||
@@ -426,10 +445,8 @@ static bool gather(Bundle *bundle, Error *error) {
         return false;
     }
     add_json(bundle, bundle->record, "bundle.json");
-    Text read_me = {0};
-    text_add(&read_me, READ_ME);
-    folder_add(&bundle->folder, &read_me, "README.md");
-    return true;
+    add_read_me(bundle);
+    return renaming_check(&bundle->renaming, &bundle->folder, bundle->notices, error);
 }
 
 bool bundle_write(const BundleRequest *request, Text *notices, Error *error) {
@@ -440,7 +457,7 @@ bool bundle_write(const BundleRequest *request, Text *notices, Error *error) {
     cJSON_Delete(bundle.record);
     text_free(&bundle.script);
     folder_free(&bundle.folder);
-    string_map_free(&bundle.numbers);
+    string_map_free(&bundle.renaming.numbers);
     string_map_free(&bundle.warned);
     fits_free(&bundle.fits);
     dataset_list_free(&bundle.datasets);

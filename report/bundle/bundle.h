@@ -9,6 +9,10 @@
  * given, or else those that it makes from the bundle. */
 #define BUNDLE_SCRIPT "reproduce.sh"
 
+#define BUNDLE_RENAMED                                                                             \
+    "Subjects were renamed, and chance choices follow their names. The bundle's tables come from " \
+    "the renamed data, and may differ from an earlier report's."
+
 typedef struct {
     const char *database, *directory;
     bool rename;                /* the subjects; files' names and sources are then left out too */

@@ -1,5 +1,6 @@
 /* Colour and progress, seen through a pseudo-terminal on standard error. */
 #include "base/text.h"
+#include "cli/terminal.h"
 #include "tests/support/test.h"
 
 #include <fcntl.h>
@@ -60,7 +61,7 @@ TEST(colour_needs_a_terminal_and_no_objection) {
 }
 
 /* A bar shows only after a moment, so two long jobs run until the later one's has appeared. */
-TEST(progress_shows_only_on_a_terminal_and_has_no_escape_codes) {
+TEST(a_bar_shows_only_on_a_terminal_and_has_no_escape_codes) {
     if (!has_terminals()) {
         return;
     }
@@ -76,4 +77,25 @@ TEST(progress_shows_only_on_a_terminal_and_has_no_escape_codes) {
     CU_ASSERT_PTR_NULL(strchr(shown, '\033'));
     ASSERT_STRING(test_read_file("log"), "");
     free(shown);
+}
+
+static void report_after(ProgressBar *bar, double seconds, uint64_t done) {
+    bar->drawn_s -= seconds;
+    bar->progress.report(bar->progress.context, done, 9);
+}
+
+TEST(a_log_gets_a_line_after_half_a_minute_and_then_one_a_minute) {
+    int saved = dup(STDERR_FILENO), log = open("progress", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    REQUIRE(saved >= 0 && log >= 0 && dup2(log, STDERR_FILENO) >= 0);
+    ProgressBar bar;
+    progress_bar_start(&bar, "Fitting");
+    report_after(&bar, 20, 1);
+    report_after(&bar, 10, 2);
+    report_after(&bar, 50, 3);
+    report_after(&bar, 10, 4);
+    progress_bar_finish(&bar);
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+    close(log);
+    ASSERT_STRING(test_read_file("progress"), "Fitting: 2 of 9\nFitting: 4 of 9\n");
 }

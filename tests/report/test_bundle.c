@@ -16,7 +16,8 @@ static void set_up(void) {
         "{\"design\": 1, \"move_limit\": {\"moves\": 2, \"where\": {\"phase\": \"train\"}}}");
     ASSERT_INT(
         test_shell("subtower import " PROLIFIC
-                   ".csv --design d.json --db s.db && subtower model copy ruiz-newell mine && "
+                   ".csv --design d.json --citation \"The Lab's pilot\" --db s.db && subtower "
+                   "model copy ruiz-newell mine && "
                    "subtower fit --db s.db --model mine,random --set noticing=false --seed 7 && rm "
                    "-r mine")
             .status,
@@ -43,9 +44,22 @@ TEST(renaming_and_dropping_leave_no_trace) {
     ASSERT_CONTAINS(test_shell("subtower bundle --db s.db --out b --drop male").err,
                     "no further column 'male'");
     Outcome outcome =
-        test_shell("subtower bundle --db s.db --out b --rename --drop mail -- --resamples 0");
+        test_shell("subtower bundle --db s.db --out b --rename --drop mail -- --resamples 0 "
+                   "--example " PROLIFIC " --exclude move=" PROLIFIC ":1:2");
     ASSERT_INT(outcome.status, 0);
     CU_ASSERT_PTR_NULL(strstr(outcome.err, "warning"));
     ASSERT_STRING(test_shell("grep -rl -e " PROLIFIC " -e example.org b").out, "");
     ASSERT_CONTAINS(test_read_file("b/protocols.csv"), "subject-0002,1,1,");
+    ASSERT_CONTAINS(outcome.err, "come from the renamed data");
+    ASSERT_CONTAINS(test_read_file("b/README.md"), "    Data: The Lab's pilot\n");
+}
+
+TEST(an_old_name_that_would_remain_stops_the_bundle) {
+    test_write_file("a.csv", "subject,trial,move,start,goal,disk,from,to,partner\n"
+                             "p01,1,1,AA,CC,1,A,B,p02_left\np02,1,1,AA,CC,1,A,C,\n");
+    Outcome outcome = test_shell("subtower import a.csv --db a.db && subtower fit --db a.db "
+                                 "--model random && subtower bundle --db a.db --out left --rename");
+    ASSERT_INT(outcome.status, 1);
+    ASSERT_CONTAINS(outcome.err, "protocols.csv would still hold the name 'p02'");
+    ASSERT_INT(test_shell("test -e left").status, 1);
 }

@@ -214,11 +214,10 @@ TEST(the_slurm_script_submits_an_array_and_a_merge_that_waits_for_it) {
     sweep("--out whole.db");
     test_write_file("sbatch", MOCK_SBATCH);
     ASSERT_INT(sweep("--out \"it's \\$a.db\" --slurm 3 > submit.sh").status, 0);
-    ASSERT_INT(
-        test_shell(
-            "chmod +x sbatch && PATH=\"$PWD:$PATH\" sh submit.sh --array=1-3%%2 -a 1-3 --time=5")
-            .status,
-        0);
+    ASSERT_INT(test_shell("chmod +x sbatch && PATH=\"$PWD:$PATH\" sh submit.sh --array=1-3%%2 -a "
+                          "1-3 --array 1-3 -a1-3 --time=5")
+                   .status,
+               0);
     ASSERT_CONTAINS(test_read_file("it's $a.db.shards/submitted"),
                     "merge.log --time=5 --dependency=afterany:42\n");
     ASSERT_CONTAINS(sweep("--out many.db --slurm 1001").err, "MaxArraySize");
