@@ -22,7 +22,8 @@ static const char SCRIPT_OPENING[] =
     "subtower() { command \"${SUBTOWER:-subtower}\" \"$@\"; }\n"
     "here=$(cd \"$(dirname \"$0\")\" && pwd)\n\n";
 
-/* `subtower bundle` records the expected tables by the same commands. */
+/* `subtower bundle` records the expected tables by the same commands. A model whose name was taken
+ * is called by its path, which differs between authors and readers and so is not compared. */
 static const char SCRIPT_CLOSING[] =
     "if [ \"${1:-}\" = --record ]; then\n"
     "    work=$(mktemp -d)\n"
@@ -40,7 +41,7 @@ static const char SCRIPT_CLOSING[] =
     "for table in \"$here\"/expected/*.csv; do\n"
     "    awk -F, -v other=\"report/tables/${table##*/}\" '\n"
     "        { if ((getline line < other) <= 0 || split(line, cell, \",\") != NF) exit 1\n"
-    "          for (i = 1; i <= NF; i++) if ($i != cell[i] &&\n"
+    "          for (i = 1; i <= NF; i++) if ($i != cell[i] && cell[i] !~ /models\\/[0-9]+\\// &&\n"
     "              ($i !~ /^-?[0-9.]+(e[-+]?[0-9]+)?\\r?$/ || cell[i] !~ /[0-9]/ ||\n"
     "               ($i - cell[i]) ^ 2 > 1e-12 * $i ^ 2 + 1e-24)) exit 1 }\n"
     "        END { if ((getline line < other) > 0) exit 1 }' \"$table\" ||\n"
@@ -270,11 +271,11 @@ static const char *add_model(Bundle *bundle, const Fit *fit, size_t number, Erro
             "warning: an older version fitted %s and kept no rules; fit it again to include them\n",
             fit->name);
     }
+    /* A copy of a bundled model would be reported under its path, so that one goes by name. */
+    bool by_path = count && paths[0] && !model_is_bundled(fit->name);
     Text word = {0};
-    text_add(&word, count && paths[0] ? "\"$here\"/" : "");
-    shell_add_word(&word, count && paths[0]
-                              ? arena_format(&bundle->arena, "models/%zu/%s", number, paths[0])
-                              : fit->name);
+    shell_add_word(&word, by_path ? arena_format(&bundle->arena, "models/%zu/%s", number, paths[0])
+                                  : fit->name);
     return arena_take_text(&bundle->arena, &word);
 }
 
@@ -370,8 +371,9 @@ static bool add_script(Bundle *bundle, Error *error) {
         shell_add_word(script, renaming_apply_to_option(&bundle->renaming, i ? words[i - 1] : "",
                                                         words[i], &bundle->arena));
     }
-    text_add(script,
-             "\n}\n\nremake() {\n    subtower import \"$here/protocols.csv\" --db study.db\n");
+    text_add(script, "\n}\n\nremake() {\n"
+                     "    if [ -d \"$here/models\" ]; then cp -R \"$here/models\" .; fi\n"
+                     "    subtower import \"$here/protocols.csv\" --db study.db\n");
     const char **models = ARENA_ARRAY(&bundle->arena, const char *, bundle->fits.count);
     cJSON *fits = cJSON_AddArrayToObject(bundle->record, "fits");
     for (size_t f = 0; f < bundle->fits.count; f++) {

@@ -65,11 +65,12 @@ const char *renaming_apply_to_option(const Renaming *renaming, const char *previ
     static const char *const OPENINGS[] = {
         "--example=",         "subject=",         "trial=",         "move=",
         "--exclude=subject=", "--exclude=trial=", "--exclude=move="};
-    const char *start = strcmp(previous, "--example") == 0 ? word : NULL;
+    const char *start = NULL;
     for (size_t i = 0; !start && i < COUNT_OF(OPENINGS); i++) {
         size_t length = strlen(OPENINGS[i]);
         start = strncmp(word, OPENINGS[i], length) == 0 ? word + length : NULL;
     }
+    start = strcmp(previous, "--example") == 0 ? word : start;
     Text name = {0};
     if (start && starts_with_name(renaming, start, &name)) {
         word =

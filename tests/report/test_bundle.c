@@ -63,3 +63,18 @@ TEST(an_old_name_that_would_remain_stops_the_bundle) {
     ASSERT_CONTAINS(outcome.err, "protocols.csv would still hold the name 'p02'");
     ASSERT_INT(test_shell("test -e left").status, 1);
 }
+
+TEST(bundled_models_their_namesakes_and_estimates_are_made_again) {
+    Outcome outcome = test_shell(
+        "subtower simulate ruiz-newell --subjects 2 --disks 3 >e.csv && "
+        "subtower import e.csv --db e.db && subtower model copy ruiz-newell twin && "
+        "mv twin/*.json twin/m.json && sed -i 's/\"name\": *\"twin\"/\"name\": \"ruiz-newell\"/' "
+        "twin/m.json && "
+        "subtower fit --db e.db --model ruiz-newell,twin/m.json --seed 5 && "
+        "subtower estimate --db e.db --model ruiz-newell --free error-rate --starts 1 --seed 3 && "
+        "subtower bundle --db e.db --out a,b -- --resamples 0 && sh a,b/reproduce.sh anew");
+    ASSERT_CONTAINS(outcome.out, "are the same");
+    ASSERT_CONTAINS(test_read_file("a,b/expected/predicted-times.csv"), "twin/m.json");
+    ASSERT_CONTAINS(test_read_file("a,b/bundle.json"), "--free error-rate");
+    ASSERT_INT(test_shell("test -s a,b/expected/estimate-1.csv").status, 0);
+}
