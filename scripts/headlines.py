@@ -1,10 +1,14 @@
 #!/usr/bin/env python3
-"""Prints the README's table of fits to real people: headlines.py SUBTOWER HANOI.csv LONDON.csv."""
+"""Prints the README's table of fits to real people: headlines.py SUBTOWER HANOI.csv LONDON.csv.
+
+A study NAME.csv is imported with its design NAME.design.json, if there is one.
+"""
 import json
 import statistics
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 from typing import Any
 
 ROWS = {
@@ -21,7 +25,9 @@ HANOI_ONLY = ("adaptive", "ruiz-newell")
 def fit(subtower: str, study: str, models: list[str]) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         store = ["--db", f"{folder}/study.db"]
-        subprocess.run([subtower, "import", study, *store], check=True, capture_output=True)
+        design = Path(study).with_suffix(".design.json")
+        terms = ["--design", str(design)] if design.exists() else []
+        subprocess.run([subtower, "import", study, *store, *terms], check=True, capture_output=True)
         output = subprocess.run([subtower, "fit", *store, "--model", ",".join(models), "--json",
                                  "--no-store"], check=True, stdout=subprocess.PIPE).stdout
     return {model["name"]: model for model in json.loads(output)["models"]}

@@ -22,13 +22,13 @@ check_example() {
     "$1" "$2" | tail -2 | diff - <(printf '15  FFFT_TT  1DE\nsolved; the fewest moves are 15\n')
 }
 
-# use_installation PREFIX runs the demo, and builds the installed example against the installation.
+# use_installation PREFIX writes a small report, and builds the installed example against the installation.
 use_installation() (
     prefix=$1
     example=$prefix/share/doc/subtower/examples/toads-and-frogs
     cd "$(mktemp -d -p "$work")"
-    quietly "$prefix/bin/subtower" demo
-    grep -q '<svg\|<img' subtower-demo/report.html
+    quietly "$prefix/bin/subtower" curve --model rn --resamples 0 --out curves
+    grep -q '<svg\|<img' curves/*.html
     diff <("$prefix/bin/subtower" run rn) \
         <("$prefix/bin/subtower" run "$prefix/share/subtower/models/rn.json")
 
@@ -79,6 +79,8 @@ for package in libgsl libsqlite3 libcairo2 libpangocairo fonts-liberation; do
     dpkg-deb --field package/*.deb Depends | grep -q "$package" || fail "no dependency on $package"
 done
 use_installation "$work/deb/usr"
+quietly deb/usr/bin/subtower demo
+grep -q '<svg\|<img' subtower-demo/report.html
 share=deb/usr/share
 zcat $share/man/man1/subtower.1.gz | groff -man -ww -z 2>&1 | diff - /dev/null
 shellcheck $share/bash-completion/completions/subtower

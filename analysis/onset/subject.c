@@ -4,6 +4,7 @@
 
 #include "analysis/onset/change.h"
 #include "analysis/onset/scan.h"
+#include "analysis/onset/timing.h"
 #include "analysis/optimise/intervals.h"
 
 #include <math.h>
@@ -16,6 +17,9 @@ typedef struct {
     ARRAY(Likelihood *) contenders; /* the distinct fits within SMOOTH_DROP of the best */
     const Likelihood *best;         /* one of them */
     size_t best_onset;
+    const Protocol *protocol;
+    TimingTest *against[2]; /* the earliest onset, and the latest */
+    size_t ends_seen;
 } Search;
 
 static void search_clear(Search *search) {
@@ -44,6 +48,8 @@ static void drop_weak_contenders(Search *search) {
 /* Of equally likely onsets the latest wins: the ability made no difference before it. */
 static void weigh_candidate(void *context, size_t onset, const Evidence *moves, size_t count) {
     Search *search = context;
+    timing_test_add_onset(search->against[0], moves);
+    timing_test_add_onset(search->against[1], moves);
     Likelihood *likelihood = likelihood_maximise(moves, count);
     double log_likelihood = likelihood_log(likelihood);
     double lead = search->best ? log_likelihood - likelihood_log(search->best) : INFINITY;
@@ -63,8 +69,22 @@ static void weigh_candidate(void *context, size_t onset, const Evidence *moves, 
     drop_weak_contenders(search);
 }
 
+static void start_timing_test(void *context, size_t onset, const Evidence *moves, size_t count) {
+    Search *search = context;
+    (void)onset;
+    TimingTest **test = &search->against[search->ends_seen++ % 2];
+    timing_test_free(*test);
+    *test = timing_test_new(search->protocol, moves, count);
+}
+
 static bool search_onsets(OnsetScan *scan, const Search *search, size_t first, size_t last,
                           Error *error) {
+    OnsetScan ends = *scan;
+    ends.from_start = true;
+    ends.visit = start_timing_test;
+    if (!onset_scan(&ends, first, last, last - first, error)) {
+        return false;
+    }
     size_t stride = (last - first) / MOST_ONSETS + 1;
     if (!onset_scan(scan, first, last, stride, error)) {
         return false;
@@ -209,7 +229,8 @@ static void add_gains(void *context, size_t onset, const Evidence *moves, size_t
     gains->sign = -gains->sign;
 }
 
-/* Sets the earliest onset against the latest, on the moves alone: times change with practice. */
+/* Sets the earliest onset against the latest, on the moves. The times were tested during the
+ * search, and either test may find the change, so the smaller p is doubled. */
 static bool test_change(OnsetScan scan, const Search *search, Estimate *estimate, Error *error) {
     const double least_error_rate = 0.01;
     const EstimatedParameter *onset = &estimate->parameters[0];
@@ -221,8 +242,10 @@ static bool test_change(OnsetScan scan, const Search *search, Estimate *estimate
     scan.visit = add_gains;
     scan.context = &gains;
     bool ok = onset_scan(&scan, first, last, last - first, error);
-    estimate->p_no_change = change_point_p(gains.gains, estimate->observations,
-                                           random_derive_seed(scan.seed, scan.protocol->subject));
+    double of_moves = change_point_p(gains.gains, estimate->observations,
+                                     random_derive_seed(scan.seed, scan.protocol->subject));
+    double of_times = fmax(timing_test_p(search->against[0]), timing_test_p(search->against[1]));
+    estimate->p_no_change = fmin(2 * fmin(of_moves, of_times), 1);
     free(gains.gains);
     return ok;
 }
@@ -253,7 +276,7 @@ bool estimate_subject(const Predictor *predictor, const Protocol *protocol, uint
                                                    move_count, MOST_ESTIMATED_MOVES)};
         return true;
     }
-    Search search = {0};
+    Search search = {.protocol = protocol};
     OnsetScan scan = {.predictor = predictor,
                       .protocol = protocol,
                       .seed = seed,
@@ -266,5 +289,7 @@ bool estimate_subject(const Predictor *predictor, const Protocol *protocol, uint
         ok = !onset_matters(&search) || test_change(scan, &search, estimate, error);
     }
     search_clear(&search);
+    timing_test_free(search.against[0]);
+    timing_test_free(search.against[1]);
     return ok;
 }
