@@ -22,6 +22,7 @@ for study in hanoi-gupta2024 london-zhang2023; do
     sanitized fit --db "$work/$study.db" --model all
 done
 sanitized fit --db "$work/hanoi-gupta2024.db" --model ruiz-newell --estimate
+sanitized estimate --db "$work/hanoi-gupta2024.db" --model examples/three-habits --folds 2
 echo '{"models": ["ruiz-newell", "random"], "parameters": {"chunking": "all"}}' |
     sanitized sweep - --db "$work/hanoi-gupta2024.db" --out "$work/sweep.db"
 

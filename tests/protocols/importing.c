@@ -12,8 +12,8 @@ static void spell(const Protocol *protocol, Text *out) {
         task_print_state(trial->task, &trial->start, out);
         text_add(out, ">");
         task_print_state(trial->task, &trial->goal, out);
-        for (const Step *move = trial->moves.items; move < trial->moves.items + trial->moves.count;
-             move++) {
+        for (size_t m = 0; m < trial->moves.count; m++) {
+            const Step *move = &trial->moves.items[m];
             text_add(out, " ");
             task_print_move(trial->task, &move->move, out);
             if (!isnan(move->time_ms)) {
