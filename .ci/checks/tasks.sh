@@ -18,7 +18,7 @@ done
 rm own.json
 
 "$subtower" fit --db all.db --model genop,look-ahead,optimal --set depth=2 --json >fit.json
-"$subtower" report --db all.db --out report >log 2>&1 || { cat log; exit 1; }
+"$subtower" report --replications 0 --db all.db --out report >log 2>&1 || { cat log; exit 1; }
 "$subtower" export --db all.db >exported.csv
 "$subtower" import exported.csv --db again.db >log 2>&1
 "$subtower" export --db again.db | cmp - exported.csv
