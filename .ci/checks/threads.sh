@@ -28,5 +28,5 @@ echo '{"models": ["ruiz-newell", "random"], "parameters": {"chunking": "all"}}' 
 
 # Pango starts threads of its own, with locks that the sanitizer cannot see in a system library.
 TSAN_OPTIONS+=:ignore_noninstrumented_modules=1
-sanitized report --db "$work/hanoi-gupta2024.db" --out "$work/report"
+sanitized report --db "$work/hanoi-gupta2024.db" --out "$work/report" --resamples 100 --replications 2
 echo "no data race in fit, estimation, sweep or report"

@@ -47,7 +47,8 @@ static void give_name(const Fits *fits, Fit *fit, const char *name) {
 
 bool fits_read_manifests(Store *store, Fits *fits, Error *error) {
     bool read = true;
-    for (Fit *fit = fits->items; read && fit < fits->items + fits->count; fit++) {
+    for (size_t i = 0; read && i < fits->count; i++) {
+        Fit *fit = &fits->items[i];
         Model *model = open_model(store, fit);
         const ModelInfo *info = model ? model_info(model) : NULL;
         fit->judged_by = arena_string(&fit->arena, info ? info->judged_by : "");

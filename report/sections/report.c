@@ -30,7 +30,7 @@ static bool choose_named(Report *report, const char *name, Error *error) {
         is_label = is_label || strcmp(stored->items[i].label, name) == 0;
     }
     Text labels = {0};
-    for (const Fit *fit = stored->items; fit < stored->items + stored->count; fit++) {
+    for (const Fit *fit = stored->items; fit && fit < stored->items + stored->count; fit++) {
         bool matches = strcmp(is_label ? fit->label : fit->name, name) == 0;
         if (matches && !fit->baseline && !is_chosen(report, fit)) {
             report->fits.items[report->fits.count++] = *fit;
