@@ -74,6 +74,8 @@ class Study(unittest.TestCase):
             subtower.import_protocols(self.made.head(3).drop(columns="subject"), "other.db")
 
     def test_ctrl_c_stops_a_job(self) -> None:
+        # A process that was started in the background ignores the signal unless told not to.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
         with self.assertRaises(KeyboardInterrupt):
             subtower.estimate("study.db", "adaptive", free=["reach", "patience", *FREE],
