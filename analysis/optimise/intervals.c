@@ -266,11 +266,11 @@ static void invert_scaled(double *matrix, const Point *scales, size_t n) {
     }
 }
 
-static void sum_bends(const Survey *survey, size_t without, double *sum) {
+static void sum_bends(const Survey *survey, double *sum) {
     size_t cells = survey->surface->count * survey->surface->count;
     memset(sum, 0, cells * sizeof *sum);
     for (size_t person = 0; person < survey->surface->people; person++) {
-        for (size_t cell = 0; person != without && cell < cells; cell++) {
+        for (size_t cell = 0; cell < cells; cell++) {
             sum[cell] += survey->bends[person * cells + cell];
         }
     }
@@ -336,7 +336,7 @@ static void run_jackknife(Survey *survey) {
         }
     }
     double *whole = NEW_ARRAY(double, n *n);
-    sum_bends(survey, SIZE_MAX, whole);
+    sum_bends(survey, whole);
     Point scales = {0};
     for (size_t i = 0; i < n; i++) {
         scales.at[i] = whole[i * n + i] > 1e3 * LEVEL ? 1 / sqrt(whole[i * n + i]) : 0;
