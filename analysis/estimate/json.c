@@ -7,10 +7,6 @@ static const char *const DOUBT_NAMES[] = {"at_min",     "at_max",    "open_below
                                           "open_above", "no_effect", "one_person"};
 static const char *const APPROACH_NAMES[] = {"gradient", "discrete", "tested", "unseen", "differs"};
 
-static void add_number(cJSON *object, const char *key, double value) {
-    json_add_optional(object, key, isfinite(value), value);
-}
-
 cJSON *parameter_value_json(const Parameter *parameter, double value) {
     if (parameter->type == PARAMETER_CHOICE) {
         return cJSON_CreateString(parameter->choices[(int)value]);
@@ -72,7 +68,8 @@ static void add_parameters(cJSON *object, const ModelEstimate *estimate) {
                                 APPROACH_NAMES[estimate->course.method.approaches[i]]);
         if (spreads && !isnan(spreads[i].value)) {
             cJSON *spread = cJSON_AddObjectToObject(item, "spread");
-            add_number(spread, "value", spreads[i].doubts & DOUBT_AT_LOW ? 0 : spreads[i].value);
+            json_add_finite(spread, "value",
+                            spreads[i].doubts & DOUBT_AT_LOW ? 0 : spreads[i].value);
             add_interval_and_doubts(spread, spreads[i]);
         }
     }
@@ -94,9 +91,9 @@ static cJSON *add_person(cJSON *list, const Plan *plan, const PersonScore *score
     cJSON *item = json_append_object(list);
     cJSON_AddStringToObject(item, "subject", plan->people[score->person].itinerary.subject);
     json_add_count(item, "moves", score->moves);
-    add_number(item, "log_likelihood", score->evidence);
-    add_number(item, "bits_per_move", -score->moves_evidence / log(2) / (double)score->moves);
-    add_number(item, "correspondence", score->credit / (double)score->moves);
+    json_add_finite(item, "log_likelihood", score->evidence);
+    json_add_finite(item, "bits_per_move", -score->moves_evidence / log(2) / (double)score->moves);
+    json_add_finite(item, "correspondence", score->credit / (double)score->moves);
     return item;
 }
 
@@ -104,13 +101,14 @@ static void add_scores(cJSON *object, const Scores *scores) {
     json_add_count(object, "people", scores->people.count);
     json_add_count(object, "moves", scores->moves);
     json_add_count(object, "timed_moves", scores->timed_moves);
-    add_number(object, "log_likelihood", scores->log_likelihood);
-    add_number(object, "log_likelihood_se", scores->standard_error);
-    add_number(object, "bits_per_move", scores->bits_per_move);
-    add_number(object, "bits_per_move_se", scores->standard_error / log(2) / (double)scores->moves);
-    add_number(object, "correspondence", scores->correspondence);
-    add_number(object, "log_r", scores->log_r);
-    add_number(object, "log_r_later_moves", scores->later_log_r);
+    json_add_finite(object, "log_likelihood", scores->log_likelihood);
+    json_add_finite(object, "log_likelihood_se", scores->standard_error);
+    json_add_finite(object, "bits_per_move", scores->bits_per_move);
+    json_add_finite(object, "bits_per_move_se",
+                    scores->standard_error / log(2) / (double)scores->moves);
+    json_add_finite(object, "correspondence", scores->correspondence);
+    json_add_finite(object, "log_r", scores->log_r);
+    json_add_finite(object, "log_r_later_moves", scores->later_log_r);
 }
 
 static cJSON *add_unseen(cJSON *object, const char *key, const Plan *plan, const Scores *scores) {
@@ -168,12 +166,12 @@ static void add_differences(cJSON *object, const Plan *plan, const Part *part) {
         cJSON_AddStringToObject(
             item, "scale",
             SCALE_NAMES[parameter_scale(plan->unknowns[difference->first].parameter)]);
-        add_number(item, "difference", difference->value);
+        json_add_finite(item, "difference", difference->value);
         json_add_interval(item, "ci95", interval_of(difference->low, difference->high));
-        add_number(item, "t", difference->t);
-        add_number(item, "df", difference->df);
-        add_number(item, "p", difference->p);
-        add_number(item, "p_holm", difference->adjusted_p);
+        json_add_finite(item, "t", difference->t);
+        json_add_finite(item, "df", difference->df);
+        json_add_finite(item, "p", difference->p);
+        json_add_finite(item, "p_holm", difference->adjusted_p);
     }
 }
 
@@ -183,7 +181,7 @@ static void add_trade_offs(cJSON *object, const Plan *plan, const Part *part) {
         cJSON *item = json_append_object(list);
         cJSON_AddItemToObject(item, "first", name_unknown(plan, part->trade_offs.items[i].first));
         cJSON_AddItemToObject(item, "second", name_unknown(plan, part->trade_offs.items[i].second));
-        add_number(item, "correlation", part->trade_offs.items[i].correlation);
+        json_add_finite(item, "correlation", part->trade_offs.items[i].correlation);
     }
 }
 
@@ -214,8 +212,8 @@ cJSON *model_estimate_json(const ModelEstimate *estimate, const char *name) {
     add_settings(object, plan);
     add_scores(object, &estimate->fitted);
     json_add_count(object, "free_values", estimate->free_values);
-    add_number(object, "aic", estimate->aic);
-    add_number(object, "bic", estimate->bic);
+    json_add_finite(object, "aic", estimate->aic);
+    json_add_finite(object, "bic", estimate->bic);
     add_trade_offs(object, plan, &estimate->parts.items[0]);
     if (plan->request.by) {
         add_differences(object, plan, &estimate->parts.items[0]);
@@ -238,15 +236,15 @@ cJSON *model_comparison_json(const ModelComparison *comparison, const char *cons
     cJSON *object = cJSON_CreateObject();
     cJSON_AddStringToObject(object, "basis", BASES[comparison->basis]);
     cJSON_AddStringToObject(object, "best", names[comparison->best]);
-    add_number(object, "omnibus_risk", comparison->selection.omnibus_risk);
+    json_add_finite(object, "omnibus_risk", comparison->selection.omnibus_risk);
     cJSON *models = cJSON_AddArrayToObject(object, "models");
     for (size_t i = 0; i < count; i++) {
         cJSON *item = json_append_object(models);
         cJSON_AddStringToObject(item, "name", names[i]);
-        add_number(item, "frequency", comparison->selection.models[i].frequency);
-        add_number(item, "exceedance", comparison->selection.models[i].exceedance);
-        add_number(item, "protected_exceedance",
-                   comparison->selection.models[i].protected_exceedance);
+        json_add_finite(item, "frequency", comparison->selection.models[i].frequency);
+        json_add_finite(item, "exceedance", comparison->selection.models[i].exceedance);
+        json_add_finite(item, "protected_exceedance",
+                        comparison->selection.models[i].protected_exceedance);
     }
     cJSON *pairs = cJSON_AddArrayToObject(object, "pairs");
     for (size_t i = 0; i < comparison->gains.count; i++) {

@@ -7,10 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void add_finite(cJSON *object, const char *key, double value) {
-    json_add_optional(object, key, isfinite(value), value);
-}
-
 static void fill_score(cJSON *object, const Score *score) {
     cJSON_AddNumberToObject(object, "moves", (double)score->counts.moves);
     cJSON_AddNumberToObject(object, "matched", (double)score->counts.matched);
@@ -18,22 +14,22 @@ static void fill_score(cJSON *object, const Score *score) {
     cJSON_AddNumberToObject(object, "no_move", (double)score->counts.no_move);
     cJSON_AddNumberToObject(object, "special", (double)score->counts.special);
     cJSON_AddNumberToObject(object, "no_chance", (double)score->counts.no_chance);
-    add_finite(object, "bits_per_move", score->counts.bits / (double)score->counts.moves);
-    add_finite(object, "bits_with_errors",
-               score->counts.bits_with_errors / (double)score->counts.moves);
-    add_finite(object, "log_r", score->log_r);
+    json_add_finite(object, "bits_per_move", score->counts.bits / (double)score->counts.moves);
+    json_add_finite(object, "bits_with_errors",
+                    score->counts.bits_with_errors / (double)score->counts.moves);
+    json_add_finite(object, "log_r", score->log_r);
     json_fill_correlation(object, score->time);
 }
 
 static void fill_estimated_parameter(cJSON *object, const EstimatedParameter *parameter) {
     cJSON_AddStringToObject(object, "name", parameter->name);
-    add_finite(object, "value", parameter->value);
+    json_add_finite(object, "value", parameter->value);
     json_add_interval(object, "ci95", interval_of(parameter->low, parameter->high));
     cJSON *profile = parameter->profile_count ? cJSON_AddArrayToObject(object, "profile") : NULL;
     for (size_t i = 0; i < parameter->profile_count; i++) {
         cJSON *point = json_append_object(profile);
-        add_finite(point, "value", parameter->profile[i].value);
-        add_finite(point, "log_likelihood", parameter->profile[i].log_likelihood);
+        json_add_finite(point, "value", parameter->profile[i].value);
+        json_add_finite(point, "log_likelihood", parameter->profile[i].log_likelihood);
     }
 }
 
@@ -44,10 +40,10 @@ static void fill_estimate(cJSON *object, const Estimate *estimate) {
         return;
     }
     cJSON_AddNumberToObject(object, "observations", (double)estimate->observations);
-    add_finite(object, "log_likelihood", estimate->log_likelihood);
-    add_finite(object, "aic", estimate->aic);
-    add_finite(object, "bic", estimate->bic);
-    add_finite(object, "p_no_change", estimate->p_no_change);
+    json_add_finite(object, "log_likelihood", estimate->log_likelihood);
+    json_add_finite(object, "aic", estimate->aic);
+    json_add_finite(object, "bic", estimate->bic);
+    json_add_finite(object, "p_no_change", estimate->p_no_change);
     cJSON *parameters = cJSON_AddArrayToObject(object, "parameters");
     for (size_t i = 0; i < estimate->parameter_count; i++) {
         fill_estimated_parameter(json_append_object(parameters), &estimate->parameters[i]);

@@ -32,6 +32,10 @@ void json_add_optional(cJSON *object, const char *key, bool defined, double valu
     cJSON_AddItemToObject(object, key, defined ? cJSON_CreateNumber(value) : cJSON_CreateNull());
 }
 
+void json_add_finite(cJSON *object, const char *key, double value) {
+    json_add_optional(object, key, isfinite(value), value);
+}
+
 void json_add_interval(cJSON *object, const char *key, Interval interval) {
     const double ends[] = {interval.low, interval.high};
     cJSON_AddItemToObject(object, key,

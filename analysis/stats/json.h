@@ -16,6 +16,9 @@ void json_add_bootstrap(cJSON *object, Bootstrap bootstrap);
 /* Adds a number, or null if it is not `defined`. */
 void json_add_optional(cJSON *object, const char *key, bool defined, double value);
 
+/* Adds a number, or null if it is not finite. */
+void json_add_finite(cJSON *object, const char *key, double value);
+
 /* Adds [low, high], or null. */
 void json_add_interval(cJSON *object, const char *key, Interval interval);
 

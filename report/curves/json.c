@@ -22,10 +22,6 @@ static void add_value(cJSON *object, const char *key, Quantity quantity) {
     json_add_optional(object, key, quantity.defined, quantity.value);
 }
 
-static void add_number(cJSON *object, const char *key, double value) {
-    json_add_optional(object, key, isfinite(value), value);
-}
-
 static void add_form(cJSON *object, const char *key, int form) {
     cJSON_AddItemToObject(
         object, key, form < 0 ? cJSON_CreateNull() : cJSON_CreateString(CURVE_FORMS[form].name));
@@ -91,17 +87,17 @@ static void fill_fit(cJSON *object, const CurveFit *fit) {
         add_value(object, CURVE_PARAMETER_NAMES[k], curve_parameter(fit, k).estimate);
     }
     json_add_optional(object, "rss", fit->fitted, fit->rss);
-    add_number(object, "aicc", fit->aicc);
-    add_number(object, "held_out_error", fit->held_out);
+    json_add_finite(object, "aicc", fit->aicc);
+    json_add_finite(object, "held_out_error", fit->held_out);
     cJSON_AddBoolToObject(object, "converged", fit->converged);
     if (!fit->converged) {
         add_text(object, "why", fit->why);
         return;
     }
-    add_number(object, "bic", fit->bic);
-    add_number(object, "aicc_weight", fit->aicc_weight);
-    add_number(object, "bic_weight", fit->bic_weight);
-    add_number(object, "r_squared", fit->r_squared);
+    json_add_finite(object, "bic", fit->bic);
+    json_add_finite(object, "aicc_weight", fit->aicc_weight);
+    json_add_finite(object, "bic_weight", fit->bic_weight);
+    json_add_finite(object, "r_squared", fit->r_squared);
     cJSON_AddBoolToObject(object, "at_bound", fit->at_bound);
     cJSON_AddBoolToObject(object, "turns", fit->turns);
     add_text(object, "direction", direction_name(fit->direction));
@@ -131,10 +127,10 @@ static void add_trend(cJSON *object, const TrendTest *trend) {
     add_text(test, "why", trend->p.why);
     if (trend->p.defined) {
         add_text(test, "direction", direction_name(trend->direction));
-        add_number(test, "t", trend->t[trend->strongest]);
-        add_number(test, "df", trend->df);
+        json_add_finite(test, "t", trend->t[trend->strongest]);
+        json_add_finite(test, "df", trend->df);
         for (size_t k = 0; k < TREND_COUNT; k++) {
-            add_number(test, KEYS[k], trend->t[k]);
+            json_add_finite(test, KEYS[k], trend->t[k]);
         }
     }
 }
@@ -145,11 +141,11 @@ static void fill_contest(cJSON *object, const Contest *contest) {
     if (contest->rival >= 0) {
         cJSON *comparison = cJSON_AddObjectToObject(object, "comparison");
         add_form(comparison, "rival", contest->rival);
-        add_number(comparison, "lead", contest->lead);
-        add_number(comparison, "needed", contest->needed);
+        json_add_finite(comparison, "lead", contest->lead);
+        json_add_finite(comparison, "needed", contest->needed);
         if (contest->p.defined) {
-            add_number(comparison, "t", contest->t);
-            add_number(comparison, "df", contest->df);
+            json_add_finite(comparison, "t", contest->t);
+            json_add_finite(comparison, "df", contest->df);
             add_value(comparison, "p", contest->p);
         }
     }
@@ -194,7 +190,7 @@ static void fill_key(cJSON *object, const CurveKey *key) {
 static void add_medians(cJSON *object, const char *key, const Medians *medians, CurveForm form) {
     cJSON *values = cJSON_AddObjectToObject(object, key);
     for (size_t k = 0; k < CURVE_FORMS[form].parameter_count; k++) {
-        add_number(values, CURVE_PARAMETER_NAMES[k], medians ? medians->of[k] : NAN);
+        json_add_finite(values, CURVE_PARAMETER_NAMES[k], medians ? medians->of[k] : NAN);
     }
     json_add_count(values, "subjects", medians ? medians->count : 0);
 }
@@ -215,7 +211,7 @@ static void add_summary(cJSON *object, const LearningCurve *curve) {
         json_add_count(form, "converged", curve->forms[f].converged);
         json_add_count(form, "best", curve->forms[f].best);
         json_add_count(form, "decided", curve->forms[f].decided);
-        add_number(form, "held_out_error", curve->forms[f].held_out);
+        json_add_finite(form, "held_out_error", curve->forms[f].held_out);
         add_medians(form, "medians", learning_medians(curve, f), kind);
         add_medians(form, "medians_falling", &curve->forms[f].falling, kind);
         add_medians(form, "medians_rising", &curve->forms[f].rising, kind);
@@ -232,7 +228,7 @@ static void fill_curve(cJSON *object, const LearningCurve *curve) {
         json_add_count(mean, "count", curve->means[i].count);
         add_value(mean, "y", curve->means[i].mean);
         json_add_interval(mean, "ci95", curve->means[i].mean.ci95);
-        add_number(mean, "centre", curve->means[i].centre);
+        json_add_finite(mean, "centre", curve->means[i].centre);
     }
     if (curve->subject_count == 1 && !*curve->subjects[0].subject) {
         return;
@@ -272,8 +268,8 @@ static void add_effects(cJSON *object, const Hierarchy *hierarchy, const MixedFi
         add_text(item, "kind", effect_is_ratio(hierarchy, effect) ? "ratio" : "difference");
         add_value(item, "estimate", size);
         json_add_interval(item, "ci95", size.ci95);
-        add_number(item, "t", effect->t);
-        add_number(item, "df", fit->df);
+        json_add_finite(item, "t", effect->t);
+        json_add_finite(item, "df", fit->df);
         add_value(item, "p", effect->p);
         add_value(item, "adjusted_p", effect->adjusted_p);
     }
@@ -293,7 +289,7 @@ static void add_members(cJSON *object, const Hierarchy *hierarchy, const MixedFi
             add_text(subject, "subject", curve->subjects[s].subject);
             add_text(subject, "group", curve->key.group);
             for (size_t k = 0; k <= CURVE_C; k++) {
-                add_number(subject, CURVE_PARAMETER_NAMES[k], values[k]);
+                json_add_finite(subject, CURVE_PARAMETER_NAMES[k], values[k]);
             }
         }
     }
@@ -314,15 +310,15 @@ static void fill_mixed(cJSON *object, const Hierarchy *hierarchy, const MixedFit
     if (fit->why) {
         return;
     }
-    add_number(object, "start_x", fit->centres[0].curve.origin);
-    add_number(object, "residual_sd", fit->residual_sd);
+    json_add_finite(object, "start_x", fit->centres[0].curve.origin);
+    json_add_finite(object, "residual_sd", fit->residual_sd);
     cJSON *sd = cJSON_AddObjectToObject(object, "sd"),
           *correlations = cJSON_AddObjectToObject(object, "correlations");
     for (size_t k = 0; k < TRAIT_COUNT; k++) {
         char key[sizeof "asymptote.asymptote"];
         snprintf(key, sizeof key, "%s.%s", TRAIT_NAMES[k], TRAIT_NAMES[(k + 1) % TRAIT_COUNT]);
-        add_number(sd, TRAIT_NAMES[k], fit->sd[k]);
-        add_number(correlations, key, fit->correlations[k][(k + 1) % TRAIT_COUNT]);
+        json_add_finite(sd, TRAIT_NAMES[k], fit->sd[k]);
+        json_add_finite(correlations, key, fit->correlations[k][(k + 1) % TRAIT_COUNT]);
     }
     add_effects(object, hierarchy, fit);
     add_members(object, hierarchy, fit);
